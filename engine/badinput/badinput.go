@@ -1,0 +1,19 @@
+// Package badinput marks the errors that only a change of spec or data can cure, so that callers
+// do not retry them.
+package badinput
+
+import (
+	"errors"
+	"fmt"
+)
+
+type marked struct{ error }
+
+func (m marked) Unwrap() error { return m.error }
+
+// Errorf is [fmt.Errorf] for bad input. The message names the place and the cure, and holds no
+// student's id or record.
+func Errorf(format string, args ...any) error { return marked{fmt.Errorf(format, args...)} }
+
+// Is reports whether err, or an error that it wraps, came from [Errorf].
+func Is(err error) bool { return errors.As(err, new(marked)) }

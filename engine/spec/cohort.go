@@ -1,0 +1,192 @@
+package spec
+
+// Cohort says where the snapshot is and how to read it. It is flat (one row per student) unless
+// term is set (one row per student and term), or term and history are (term records).
+type Cohort struct {
+	// Path is the snapshot's key in the bucket: a CSV, TSV, Parquet or xlsx file, or a prefix of
+	// part files ending in "/". "{term}" stands for the schedule's current term.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	Path string `json:"path"`
+
+	// ID names the columns that identify a student. Without it, the list carries row numbers.
+	// +optional
+	ID []string `json:"id,omitempty"`
+
+	// RowKey names the columns that tell one student's rows in a term apart, such as a course code.
+	// +optional
+	RowKey []string `json:"rowKey,omitempty"`
+
+	// Outcome says who dropped out.
+	Outcome Outcome `json:"outcome"`
+
+	// Term names the column that holds each row's term, or its year when calendar.seasonColumn is set.
+	// +optional
+	Term string `json:"term,omitempty"`
+
+	// Calendar settles what the terms' spelling leaves open.
+	// +optional
+	Calendar *Calendar `json:"calendar,omitempty"`
+
+	// History makes path a file of term records, from which each student's rows are built.
+	// +optional
+	History *History `json:"history,omitempty"`
+
+	// Roster is a file of the students to score. Without it they are the unresolved rows, or the
+	// latest term's students.
+	// +optional
+	Roster string `json:"roster,omitempty"`
+
+	// Test is a file of test rows for a flat cohort, in place of a random fifth.
+	// +optional
+	Test string `json:"test,omitempty"`
+
+	// GroupBy names a column, such as the grade, whose values each get a model and a list.
+	// +optional
+	GroupBy string `json:"groupBy,omitempty"`
+
+	// Include names the only columns to learn from. It is safer than exclude, because a column
+	// added to a later export stays out.
+	// +optional
+	Include []string `json:"include,omitempty"`
+
+	// Exclude names columns not to learn from.
+	// +optional
+	Exclude []string `json:"exclude,omitempty"`
+
+	// Categorical names columns of numbers that are codes, not amounts.
+	// +optional
+	Categorical []string `json:"categorical,omitempty"`
+
+	// Protected names columns by which the list is audited. They are not learned from.
+	// +optional
+	Protected []string `json:"protected,omitempty"`
+
+	// LearnFromProtected lets the model use the protected columns too.
+	// +optional
+	LearnFromProtected bool `json:"learnFromProtected,omitempty"`
+
+	// Carry names columns, such as a name or an e-mail address, to copy into the list. They are
+	// not learned from.
+	// +optional
+	Carry []string `json:"carry,omitempty"`
+
+	// Aliases maps a column's name in the file to the name that this spec and earlier runs use.
+	// +optional
+	Aliases map[string]string `json:"aliases,omitempty"`
+
+	// TrainFrom is the earliest term to learn from.
+	// +optional
+	TrainFrom string `json:"trainFrom,omitempty"`
+
+	// ExcludeTerms names terms not to learn from, such as those with incomplete records.
+	// +optional
+	ExcludeTerms []string `json:"excludeTerms,omitempty"`
+
+	// Checks relaxes the checks that stop or hold a run.
+	// +optional
+	Checks *Checks `json:"checks,omitempty"`
+
+	Format `json:",inline"`
+}
+
+// Format settles what a file's content leaves open.
+type Format struct {
+	// Encoding names a text encoding, such as CP949. UTF-8, UTF-16 and Windows-1252 need none.
+	// +optional
+	Encoding string `json:"encoding,omitempty"`
+
+	// Sheet names the sheet of an xlsx workbook.
+	// +optional
+	Sheet string `json:"sheet,omitempty"`
+
+	// Decimal is the decimal mark, for files in which 1,234 could be read both ways.
+	// +kubebuilder:validation:Enum=point;comma
+	// +optional
+	Decimal string `json:"decimal,omitempty"`
+
+	// DateOrder is the order in dates, for files in which 03/04/2024 could be read both ways.
+	// +kubebuilder:validation:Enum=day-first;month-first
+	// +optional
+	DateOrder string `json:"dateOrder,omitempty"`
+}
+
+// Outcome is either a column of statuses or, in a history, an absence.
+type Outcome struct {
+	// Column holds the status.
+	// +optional
+	Column string `json:"column,omitempty"`
+
+	// Dropout lists the statuses that mean the student left.
+	// +optional
+	Dropout []string `json:"dropout,omitempty"`
+
+	// Stayed lists the statuses that mean the student graduated or went on. It may be omitted
+	// when only one status is neither dropout nor unresolved.
+	// +optional
+	Stayed []string `json:"stayed,omitempty"`
+
+	// Unresolved lists the statuses of students who are still enrolled. An empty cell is one too.
+	// +optional
+	Unresolved []string `json:"unresolved,omitempty"`
+
+	// AbsentTerms is the horizon of a history: a student has left after this many regular terms
+	// with no record and no degree. The default is 2.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=12
+	// +optional
+	AbsentTerms int32 `json:"absentTerms,omitempty"`
+
+	// DegreeTerm names the column of a history that holds the term of the student's degree, if any.
+	// +optional
+	DegreeTerm string `json:"degreeTerm,omitempty"`
+}
+
+// Calendar orders terms. A season is what remains of a term without its year: "1" in 2024-1,
+// "J" in 2013J, "Fall" in Fall 2024.
+type Calendar struct {
+	// SeasonColumn holds the season, when a term is spread over two columns.
+	// +optional
+	SeasonColumn string `json:"seasonColumn,omitempty"`
+
+	// Seasons lists the seasons in their order within one numbered year.
+	// +optional
+	Seasons []string `json:"seasons,omitempty"`
+
+	// Minor lists the seasons, such as summers, in which absence means nothing.
+	// +optional
+	Minor []string `json:"minor,omitempty"`
+
+	// Order lists every term, oldest first, for terms whose names hold no year.
+	// +optional
+	Order []string `json:"order,omitempty"`
+}
+
+// History describes a cohort of term records.
+type History struct {
+	// Students is a file with one row per student, joined on the id columns.
+	// +optional
+	Students string `json:"students,omitempty"`
+
+	// Window is how many of a student's latest terms become features. The default is 8.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=24
+	// +optional
+	Window int32 `json:"window,omitempty"`
+
+	// KnownAtStart names the term columns known at registration, for snapshots taken when a term
+	// starts. The latest term's other columns are hidden, in training too.
+	// +optional
+	KnownAtStart []string `json:"knownAtStart,omitempty"`
+}
+
+// Checks relaxes the data checks.
+type Checks struct {
+	// Relax names checks that report but neither stop nor hold the run.
+	// +optional
+	Relax []string `json:"relax,omitempty"`
+
+	// AllowColumns names columns to learn from although they seem to give the outcome away.
+	// +optional
+	AllowColumns []string `json:"allowColumns,omitempty"`
+}

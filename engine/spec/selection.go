@@ -1,0 +1,97 @@
+package spec
+
+// Preset names a whole procedure: candidates, validation and the rule of choice.
+// +kubebuilder:validation:Enum=recommended;university-study;school-study
+type Preset string
+
+// The presets.
+const (
+	Recommended     Preset = "recommended"
+	UniversityStudy Preset = "university-study"
+	SchoolStudy     Preset = "school-study"
+)
+
+// Selection says how the model and the list are chosen.
+type Selection struct {
+	// Preset is the procedure. The default is recommended.
+	// +optional
+	Preset Preset `json:"preset,omitempty"`
+
+	// Learners replaces the preset's learners: tree, forest, svm, mlp, gbdt-depthwise,
+	// gbdt-symmetric, gbdt-leafwise, lasso or naive-bayes.
+	// +optional
+	Learners []string `json:"learners,omitempty"`
+
+	// Samplers replaces the preset's samplers: none, smote, borderline-smote, adasyn, undersample,
+	// smote-under or rose.
+	// +optional
+	Samplers []string `json:"samplers,omitempty"`
+
+	// Grids replaces a learner's grid. Every combination of the values is tried.
+	// +optional
+	Grids map[string]Grid `json:"grids,omitempty"`
+
+	// Coverage is the share of coming dropouts that the list should hold. Without it, it is
+	// derived from validation.
+	// +optional
+	Coverage Percent `json:"coverage,omitempty"`
+
+	// Confidence makes coverage a promise: the threshold is lowered until coverage holds with this
+	// probability.
+	// +optional
+	Confidence Percent `json:"confidence,omitempty"`
+
+	// Capacity is the longest list that counsellors can take, as a count or a share of the roster.
+	// It wins over coverage.
+	// +optional
+	Capacity Capacity `json:"capacity,omitempty"`
+
+	// Quotas applies coverage and capacity to each campus or programme, with one model for all.
+	// +optional
+	Quotas *Quotas `json:"quotas,omitempty"`
+
+	// Seed fixes every random choice.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Seed int64 `json:"seed,omitempty"`
+
+	// Repeats reruns the whole procedure with this many seeds and reports the spread. The
+	// published model is still that of seed.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	Repeats int32 `json:"repeats,omitempty"`
+
+	// CompareLists refits every candidate to report how far its list overlaps the chosen one.
+	// +optional
+	CompareLists bool `json:"compareLists,omitempty"`
+}
+
+// Grid lists the values to try for each parameter.
+type Grid map[string][]float64
+
+// Quotas limits the list within each value of a column.
+type Quotas struct {
+	// Column holds the campus or programme.
+	// +kubebuilder:validation:MinLength=1
+	Column string `json:"column"`
+
+	// Each is the limit for every value that values does not name.
+	// +optional
+	Each Quota `json:"each,omitzero"`
+
+	// Values holds the limits for single values of the column.
+	// +optional
+	Values map[string]Quota `json:"values,omitempty"`
+}
+
+// Quota is one campus's or programme's limit.
+type Quota struct {
+	// Coverage is the share of its coming dropouts that the list should hold.
+	// +optional
+	Coverage Percent `json:"coverage,omitempty"`
+
+	// Capacity is the most students to list, as a count or a share of its roster.
+	// +optional
+	Capacity Capacity `json:"capacity,omitempty"`
+}

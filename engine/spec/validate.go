@@ -1,0 +1,82 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+)
+
+// rule is a fault that a spec may have, and the message for it.
+type rule struct {
+	broken  bool
+	message string
+}
+
+func firstBroken(rules ...rule) error {
+	for _, r := range rules {
+		if r.broken {
+			return badinput.Errorf("%s", r.message)
+		}
+	}
+	return nil
+}
+
+// Paths lists every file that the cohort reads.
+func (c Cohort) Paths() []string {
+	paths := []string{c.Path, c.Roster, c.Test}
+	if c.History != nil {
+		paths = append(paths, c.History.Students)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
+// Validate reports the first fault that shows without the data.
+func (c Cohort) Validate() error {
+	history, byTerm, status := c.History != nil, c.Term != "", c.Outcome.Column != ""
+	return firstBroken(
+		rule{c.Path == "", "cohort.path is empty: name the snapshot"},
+		rule{history && !byTerm, "cohort.history needs cohort.term, the column that holds each record's term"},
+		rule{byTerm && len(c.ID) == 0, "cohort.term needs cohort.id, to follow a student across terms"},
+		rule{len(c.RowKey) > 0 && len(c.ID) == 0, "cohort.rowKey needs cohort.id"},
+		rule{!status && !history, "cohort.outcome.column is empty: name the column that says who dropped out"},
+		rule{status && len(c.Outcome.Dropout) == 0, "cohort.outcome.dropout is empty: list the statuses that mean the student left"},
+		rule{history && !status && c.Outcome.DegreeTerm == "",
+			"cohort.outcome needs column or degreeTerm: without either, every graduate would count as a dropout"},
+		rule{!history && (c.Outcome.AbsentTerms != 0 || c.Outcome.DegreeTerm != ""),
+			"cohort.outcome.absentTerms and degreeTerm need cohort.history"},
+		rule{!byTerm && (c.Calendar != nil || c.TrainFrom != "" || len(c.ExcludeTerms) > 0),
+			"cohort.calendar, trainFrom and excludeTerms need cohort.term"},
+		rule{byTerm && c.Test != "", "cohort.test is for flat cohorts: with cohort.term, the latest known term is the test"},
+	)
+}
+
+// Validate reports the first fault that shows without the data. The engine checks the names of
+// learners, samplers and parameters.
+func (s Selection) Validate() error {
+	rules := []rule{
+		{!slices.Contains([]Preset{"", Recommended, UniversityStudy, SchoolStudy}, s.Preset),
+			"selection.preset must be recommended, university-study or school-study"},
+		{s.Confidence != "" && (s.Confidence.Share() < 0.5 || s.Confidence.Share() == 1),
+			"selection.confidence must be a percentage from 50% to below 100%, such as 90%"},
+		{s.Seed < 0, "selection.seed must not be negative"},
+		{s.Repeats < 0 || s.Repeats > 100, "selection.repeats must be from 1 to 100"},
+	}
+	rules = append(rules, Quota{s.Coverage, s.Capacity}.rules("selection")...)
+	if q := s.Quotas; q != nil {
+		rules = append(rules, rule{q.Column == "", "selection.quotas.column is empty: name the campus or programme column"})
+		rules = append(rules, q.Each.rules("selection.quotas.each")...)
+		for _, value := range slices.Sorted(maps.Keys(q.Values)) {
+			rules = append(rules, q.Values[value].rules("selection.quotas.values."+value)...)
+		}
+	}
+	return firstBroken(rules...)
+}
+
+func (q Quota) rules(field string) []rule {
+	return []rule{
+		{q.Coverage != "" && q.Coverage.Share() == 0, field + ".coverage must be a percentage above 0 and up to 100, such as 80%"},
+		{q.Capacity != "" && q.Capacity.count() <= 0 && Percent(q.Capacity).Share() == 0,
+			field + ".capacity must be a count above 0, such as 600, or a share of the roster, such as 10%"},
+	}
+}

@@ -1,0 +1,96 @@
+// Package summary is what a run found, as plain data that names no student. It is the body of
+// manifest.json, so its JSON keys are a stored format.
+package summary
+
+// Run is the outcome of one run.
+type Run struct {
+	Preset string `json:"preset"`
+	Seed   int64  `json:"seed"`
+	Cohort Cohort `json:"cohort"`
+
+	// Selection is set unless the cohort is grouped; then Groups holds one per group.
+	*Selection
+	Groups map[string]*Selection `json:"groups,omitempty"`
+
+	List List `json:"list"`
+	// Findings are what the checks noticed. The run is held when any of them holds it.
+	Findings []Finding `json:"findings,omitempty"`
+	// TrackRecord is how earlier published lists turned out, newest first.
+	TrackRecord []Outturn `json:"trackRecord,omitempty"`
+}
+
+// Holds returns the findings that hold the run.
+func (r *Run) Holds() []Finding {
+	var holds []Finding
+	for _, finding := range r.Findings {
+		if finding.Holds {
+			holds = append(holds, finding)
+		}
+	}
+	return holds
+}
+
+// Selections returns the selections by group. An ungrouped run has one, under "".
+func (r *Run) Selections() map[string]*Selection {
+	if r.Selection != nil {
+		return map[string]*Selection{"": r.Selection}
+	}
+	return r.Groups
+}
+
+// Cohort describes the data.
+type Cohort struct {
+	Shape    string `json:"shape"`
+	Labelled int    `json:"labelledRows"`
+	Dropouts int    `json:"dropouts"`
+	Features int    `json:"features"`
+	// RosterTerm is the term whose students were scored, in the data's own spelling.
+	RosterTerm string `json:"rosterTerm,omitempty"`
+	// Retrospective is true when the roster's outcomes were all known already.
+	Retrospective bool     `json:"retrospective,omitempty"`
+	Columns       []Column `json:"columns"`
+}
+
+// Column says how a column was read and used.
+type Column struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	Role string `json:"role"`
+}
+
+// List describes a counselling list.
+type List struct {
+	Size   int `json:"size"`
+	Roster int `json:"roster"`
+	// ExpectedCoverage is the share of coming dropouts that validation expects the list to hold.
+	ExpectedCoverage float64 `json:"expectedCoverage"`
+	// Capacity is the most students allowed, when the spec sets a limit.
+	Capacity int `json:"capacity,omitempty"`
+	// CutByCapacity is true when a capacity left out students whom coverage would list.
+	CutByCapacity bool `json:"cutByCapacity,omitempty"`
+	// Unseen counts the roster's values in categories that training never saw.
+	Unseen int `json:"unseenValues,omitempty"`
+	// Quotas holds the list within each value of the quota column.
+	Quotas map[string]List `json:"quotas,omitempty"`
+}
+
+// Finding is one thing that a check noticed.
+type Finding struct {
+	Check   string `json:"check"`
+	Message string `json:"message"`
+	Holds   bool   `json:"holds,omitempty"`
+}
+
+// Outturn compares a past list with what then happened.
+type Outturn struct {
+	Run  string `json:"run,omitempty"`
+	Term string `json:"term,omitempty"`
+	// Students counts those of its roster whose outcome is now known.
+	Students int `json:"students"`
+	Counts
+	// CaughtInTopTenth is the share of the leavers who ranked in the roster's top 10%.
+	CaughtInTopTenth float64 `json:"caughtInTopTenth"`
+	// ShareFor80 is the share of the roster, from the top, that held 80% of the leavers.
+	ShareFor80 float64 `json:"shareFor80"`
+	ROCAUC     float64 `json:"rocAuc"`
+}
