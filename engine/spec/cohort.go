@@ -32,8 +32,8 @@ type Cohort struct {
 	// +optional
 	History *History `json:"history,omitempty"`
 
-	// Roster is a file of the students to score. Without it they are the unresolved rows, or the
-	// latest term's students.
+	// Roster is a file of the students to score; in a history only its ids are read. Without it
+	// they are the unresolved rows, or the latest term's students.
 	// +optional
 	Roster string `json:"roster,omitempty"`
 
@@ -153,7 +153,8 @@ type Calendar struct {
 	// +optional
 	Seasons []string `json:"seasons,omitempty"`
 
-	// Minor lists the seasons, such as summers, in which absence means nothing.
+	// Minor lists the seasons, such as summers, in which absence means nothing. Without minor
+	// and seasons, they are those with under half the students of the largest.
 	// +optional
 	Minor []string `json:"minor,omitempty"`
 
@@ -184,9 +185,31 @@ type History struct {
 type Checks struct {
 	// Relax names checks that report but neither stop nor hold the run.
 	// +optional
-	Relax []string `json:"relax,omitempty"`
+	Relax []Check `json:"relax,omitempty"`
 
 	// AllowColumns names columns to learn from although they seem to give the outcome away.
 	// +optional
 	AllowColumns []string `json:"allowColumns,omitempty"`
+}
+
+// Check names a check on the data or on the result.
+// +kubebuilder:validation:Enum=leak;blank-columns;outside-training;outcome-break;roster-size;changed-columns;no-signal;too-good;listed-share
+type Check string
+
+// The checks.
+const (
+	CheckLeak            Check = "leak"
+	CheckBlankColumns    Check = "blank-columns"
+	CheckOutsideTraining Check = "outside-training"
+	CheckOutcomeBreak    Check = "outcome-break"
+	CheckRosterSize      Check = "roster-size"
+	CheckChangedColumns  Check = "changed-columns"
+	CheckNoSignal        Check = "no-signal"
+	CheckTooGood         Check = "too-good"
+	CheckListedShare     Check = "listed-share"
+)
+
+var allChecks = []Check{
+	CheckLeak, CheckBlankColumns, CheckOutsideTraining, CheckOutcomeBreak, CheckRosterSize,
+	CheckChangedColumns, CheckNoSignal, CheckTooGood, CheckListedShare,
 }

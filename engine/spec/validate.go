@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -34,6 +35,7 @@ func (c Cohort) Paths() []string {
 // Validate reports the first fault that shows without the data.
 func (c Cohort) Validate() error {
 	history, byTerm, status := c.History != nil, c.Term != "", c.Outcome.Column != ""
+	unknown := func(check Check) bool { return !slices.Contains(allChecks, check) }
 	return firstBroken(
 		rule{c.Path == "", "cohort.path is empty: name the snapshot"},
 		rule{history && !byTerm, "cohort.history needs cohort.term, the column that holds each record's term"},
@@ -48,6 +50,12 @@ func (c Cohort) Validate() error {
 		rule{!byTerm && (c.Calendar != nil || c.TrainFrom != "" || len(c.ExcludeTerms) > 0),
 			"cohort.calendar, trainFrom and excludeTerms need cohort.term"},
 		rule{byTerm && c.Test != "", "cohort.test is for flat cohorts: with cohort.term, the latest known term is the test"},
+		rule{c.Outcome.AbsentTerms < 0 || c.Outcome.AbsentTerms > 12, "cohort.outcome.absentTerms must be from 1 to 12"},
+		rule{history && (c.History.Window < 0 || c.History.Window > 24), "cohort.history.window must be from 1 to 24"},
+		rule{!status && len(c.Outcome.Dropout)+len(c.Outcome.Stayed)+len(c.Outcome.Unresolved) > 0,
+			"cohort.outcome.dropout, stayed and unresolved need cohort.outcome.column"},
+		rule{c.Checks != nil && slices.ContainsFunc(c.Checks.Relax, unknown),
+			fmt.Sprintf("cohort.checks.relax names a check that does not exist: choose from %v", allChecks)},
 	)
 }
 
