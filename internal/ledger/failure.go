@@ -1,0 +1,75 @@
+package ledger
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+// ErrStaleSnapshot means that the snapshot's newest term is one that already has a list. It is
+// bad input.
+var ErrStaleSnapshot = badinput.Errorf("the snapshot has no new term")
+
+// FailureKind says what would cure a failure.
+type FailureKind string
+
+// The kinds of failure. A Job exits with 1 for Passing and with 2, which is not to be retried, for
+// the others.
+const (
+	// Passing is cured by trying again.
+	Passing FailureKind = "Passing"
+	// BadInput is cured by a change of spec or snapshot.
+	BadInput FailureKind = "BadInput"
+	// Denied is cured by other credentials or another bucket policy.
+	Denied FailureKind = "Denied"
+	// StaleSnapshot is cured by the new term's snapshot.
+	StaleSnapshot FailureKind = "StaleSnapshot"
+	// InputChanged means that a pinned input is gone. It is cured by resolving the inputs again.
+	InputChanged FailureKind = "InputChanged"
+)
+
+// maxFailure fits the kubelet's limit of 4 KiB on a termination message, with room for sidecars'.
+const maxFailure = 2048
+
+// Failure is why a Job failed, in the engine's own words.
+type Failure struct {
+	Kind    FailureKind
+	Message string
+}
+
+// FailureOf classifies an error.
+func FailureOf(err error) Failure {
+	failure := Failure{Passing, err.Error()}
+	switch {
+	case errors.Is(err, ErrStaleSnapshot):
+		failure.Kind = StaleSnapshot
+	case errors.Is(err, storage.ErrChanged):
+		failure.Kind = InputChanged
+	case errors.Is(err, storage.ErrDenied):
+		failure.Kind = Denied
+	case badinput.Is(err):
+		failure.Kind = BadInput
+	}
+	return failure
+}
+
+// String returns the failure as a container's termination message.
+func (f Failure) String() string {
+	message := string(f.Kind) + ": " + f.Message
+	if len(message) > maxFailure {
+		message = strings.ToValidUTF8(message[:maxFailure], "") + "…"
+	}
+	return message
+}
+
+// ParseFailure reads a termination message, and reports whether a Job wrote it.
+func ParseFailure(message string) (Failure, bool) {
+	kind, text, _ := strings.Cut(message, ": ")
+	switch kind := FailureKind(kind); kind {
+	case Passing, BadInput, Denied, StaleSnapshot, InputChanged:
+		return Failure{kind, text}, true
+	}
+	return Failure{}, false
+}

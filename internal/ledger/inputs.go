@@ -1,0 +1,89 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+const (
+	termMark = "{term}"
+	maxParts = 10_000
+)
+
+// Input is one object of a snapshot, pinned.
+type Input struct {
+	// Path is the spec's path that names the object, as written.
+	Path string `json:"path"`
+	storage.Object
+	// SHA256 is known once the object has been read.
+	SHA256 string `json:"sha256,omitempty"`
+}
+
+// Expand puts the term into a path.
+func Expand(pattern, term string) (string, error) {
+	if term == "" && strings.Contains(pattern, termMark) {
+		return "", badinput.Errorf("the path %q holds %s, but the run has no term; give it a schedule or name the term", pattern, termMark)
+	}
+	return strings.ReplaceAll(pattern, termMark, term), nil
+}
+
+// Resolve pins the objects that a cohort's paths name now, without downloading them. A snapshot
+// that is not there yet is [storage.ErrNotFound].
+func Resolve(ctx context.Context, source storage.Reader, cohort spec.Cohort, term string) ([]Input, error) {
+	paths := []string{cohort.Path, cohort.Roster, cohort.Test}
+	if cohort.History != nil {
+		paths = append(paths, cohort.History.Students)
+	}
+	var inputs []Input
+	for i, pattern := range paths {
+		if pattern == "" || slices.Contains(paths[:i], pattern) {
+			continue
+		}
+		key, err := Expand(pattern, term)
+		if err != nil {
+			return nil, err
+		}
+		objects := []storage.Object{{Key: key}}
+		if strings.HasSuffix(key, "/") {
+			if objects, err = parts(ctx, source, key); err != nil {
+				return nil, err
+			}
+		}
+		for _, object := range objects {
+			if object.ETag == "" {
+				if object, err = source.Stat(ctx, object.Key); err != nil {
+					return nil, err
+				}
+			}
+			inputs = append(inputs, Input{Path: pattern, Object: object})
+		}
+	}
+	return inputs, nil
+}
+
+// parts lists a table's files, without what exporters and editors leave beside them: _SUCCESS,
+// _temporary/, .crc files and Excel's ~$ locks.
+func parts(ctx context.Context, source storage.Reader, prefix string) ([]storage.Object, error) {
+	objects, err := source.List(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	objects = slices.DeleteFunc(objects, func(object storage.Object) bool {
+		below := "/" + strings.TrimPrefix(object.Key, path.Clean(prefix)+"/")
+		return strings.Contains(below, "/_") || strings.Contains(below, "/.") || strings.Contains(below, "/~$")
+	})
+	switch {
+	case len(objects) == 0:
+		return nil, fmt.Errorf("%s holds no part files: %w", source.URI(prefix), storage.ErrNotFound)
+	case len(objects) > maxParts:
+		return nil, badinput.Errorf("%s holds %d part files, over the limit of %d; export fewer, larger parts", source.URI(prefix), len(objects), maxParts)
+	}
+	return objects, nil
+}

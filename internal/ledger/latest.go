@@ -1,0 +1,128 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+const (
+	latestFile = "latest.json"
+	claimFile  = "claim"
+	maxTerms   = 200
+)
+
+// ErrOwned means that the prefix is another resource's. It is bad input.
+var ErrOwned = badinput.Errorf("the prefix has another owner")
+
+// Latest is latest.json. The zero value means that nothing is published.
+type Latest struct {
+	Published
+	// Owner is the namespace/name of the resource that publishes here. The command line is "".
+	Owner string `json:"owner,omitempty"`
+	// Pinned is true while the run is published only because a pin names it.
+	Pinned bool `json:"pinned,omitempty"`
+	// Terms holds the run last published for each term, newest term first.
+	Terms []Published `json:"terms"`
+
+	stored storage.Condition
+}
+
+// Published is the run published for a term.
+type Published struct {
+	Run  ID     `json:"run"`
+	Term string `json:"term,omitempty"`
+}
+
+// Before returns the runs published for the terms before this one, newest first.
+func (p Latest) Before(term string) []Published { return p.Terms[p.index(term)+1:] }
+
+func (p Latest) index(term string) int {
+	return slices.IndexFunc(p.Terms, func(t Published) bool { return t.Term == term })
+}
+
+// Latest reads latest.json.
+func (l *Ledger) Latest(ctx context.Context) (Latest, error) {
+	object, err := l.store.Stat(ctx, l.key(latestFile))
+	if errors.Is(err, storage.ErrNotFound) {
+		return Latest{stored: storage.IfAbsent}, nil
+	}
+	if err != nil {
+		return Latest{}, err
+	}
+	latest := Latest{stored: storage.IfUnchanged(object)}
+	_, err = l.readJSON(ctx, object, &latest)
+	return latest, err
+}
+
+// Claim returns latest.json if the prefix is the owner's to write, and [ErrOwned] if not. A
+// resource takes over from the command line, never from another resource. It must claim before it
+// starts a run, or the prefix's real owner would find that run and publish it.
+func (l *Ledger) Claim(ctx context.Context, owner string) (Latest, error) {
+	latest, err := l.Latest(ctx)
+	if err == nil && latest.Owner == "" {
+		if err = l.claimUnpublished(ctx, owner); err == nil {
+			// Another owner may have published, and so withdrawn its claim, since the first look.
+			latest, err = l.Latest(ctx)
+		}
+	}
+	if err == nil && latest.Owner != "" && latest.Owner != owner {
+		err = l.owned(latestFile, latest.Owner)
+	}
+	return latest, err
+}
+
+func (l *Ledger) claimUnpublished(ctx context.Context, owner string) error {
+	var claimant string
+	found, err := l.readJSON(ctx, storage.Object{Key: l.key(claimFile)}, &claimant)
+	switch {
+	case err != nil || claimant == owner:
+		return err
+	case found:
+		return l.owned(claimFile, claimant)
+	}
+	data, err := encodeJSON(owner)
+	if err != nil {
+		return err
+	}
+	return l.store.Put(ctx, l.key(claimFile), data, storage.IfAbsent)
+}
+
+func (l *Ledger) owned(file, owner string) error {
+	return fmt.Errorf("%w: %s names the DropoutSelection %.320q; publish elsewhere or, if that resource is gone, delete this object",
+		ErrOwned, l.store.URI(l.key(file)), owner)
+}
+
+// Publish points latest.json at a run, after checking that the run is whole. It writes nothing
+// when nothing would change.
+func (l *Ledger) Publish(ctx context.Context, owner string, run *Manifest, pinned bool) (Latest, error) {
+	old, err := l.Claim(ctx, owner)
+	if err != nil || old.Run == run.ID && old.Owner == owner && old.Pinned == pinned {
+		return old, err
+	}
+	if err := l.verify(ctx, run); err != nil {
+		return old, err
+	}
+	latest := Latest{Published: Published{run.ID, run.Term}, Owner: owner, Pinned: pinned, Terms: slices.Clone(old.Terms)}
+	if i := old.index(run.Term); i >= 0 {
+		latest.Terms[i] = latest.Published
+	} else {
+		latest.Terms = append([]Published{latest.Published}, old.Terms[:min(len(old.Terms), maxTerms-1)]...)
+	}
+	data, err := encodeJSON(latest)
+	if err != nil {
+		return old, err
+	}
+	if err := l.store.Put(ctx, l.key(latestFile), data, old.stored); err != nil {
+		return old, err
+	}
+	if old.Owner != owner {
+		// A claim that stays behind is never read while latest.json names an owner.
+		_ = l.store.Delete(ctx, l.key(claimFile))
+	}
+	return latest, nil
+}

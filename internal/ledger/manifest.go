@@ -1,0 +1,123 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+// formatVersion rises only with a change that older readers would misread.
+const formatVersion = 1
+
+// Manifest is manifest.json: what a run read, found and wrote.
+type Manifest struct {
+	FormatVersion  int             `json:"formatVersion"`
+	ID             ID              `json:"run"`
+	Term           string          `json:"term,omitempty"`
+	Created        time.Time       `json:"created"`
+	ProductVersion string          `json:"productVersion"`
+	Spec           Spec            `json:"spec"`
+	Inputs         []Input         `json:"inputs"`
+	Earlier        []ID            `json:"earlierRuns,omitempty"`
+	Files          map[string]File `json:"files"`
+	summary.Run
+}
+
+// File is one of a run's files.
+type File struct {
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// Manifest returns a run's manifest, or nil if there is no such run.
+func (l *Ledger) Manifest(ctx context.Context, id ID) (*Manifest, error) {
+	if !id.valid() {
+		return nil, nil
+	}
+	key, manifest := l.runKey(id, ManifestFile), new(Manifest)
+	if found, err := l.readJSON(ctx, storage.Object{Key: key}, manifest); !found {
+		return nil, err
+	}
+	if manifest.FormatVersion > formatVersion {
+		return nil, badinput.Errorf("%s has format %d, and this version reads up to %d; upgrade dropout", l.store.URI(key), manifest.FormatVersion, formatVersion)
+	}
+	if manifest.ID != id {
+		return nil, l.damaged(key)
+	}
+	return manifest, nil
+}
+
+// Runs returns every run, newest first.
+func (l *Ledger) Runs(ctx context.Context) ([]*Manifest, error) {
+	keys, err := l.keysByRun(ctx, runsFolder)
+	if err != nil {
+		return nil, err
+	}
+	return l.manifests(ctx, keys)
+}
+
+func (l *Ledger) manifests(ctx context.Context, keys map[ID][]string) ([]*Manifest, error) {
+	var runs []*Manifest
+	for _, id := range slices.Sorted(maps.Keys(keys)) {
+		manifest, err := l.Manifest(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if manifest != nil {
+			runs = append(runs, manifest)
+		}
+	}
+	slices.SortFunc(runs, newestFirst)
+	return runs, nil
+}
+
+func newestFirst(a, b *Manifest) int {
+	return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(b.ID, a.ID))
+}
+
+// ReadFile returns one of a run's files, checked against its manifest.
+func (l *Ledger) ReadFile(ctx context.Context, run *Manifest, name string) ([]byte, error) {
+	file, err := l.open(ctx, run, name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+func (l *Ledger) open(ctx context.Context, run *Manifest, name string) (io.ReadCloser, error) {
+	key := l.runKey(run.ID, name)
+	body, err := l.store.Open(ctx, storage.Object{Key: key})
+	if errors.Is(err, storage.ErrNotFound) {
+		// Not ErrNotFound itself, which callers take for a late snapshot.
+		return nil, badinput.Errorf("%s is missing from its run; restore it from a backup, or request a rerun", l.store.URI(key))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return storage.Verified(body, run.Files[name].SHA256, l.damaged(key)), nil
+}
+
+// verify checks every file of a run against its manifest.
+func (l *Ledger) verify(ctx context.Context, run *Manifest) error {
+	for _, name := range slices.Sorted(maps.Keys(run.Files)) {
+		file, err := l.open(ctx, run, name)
+		if err == nil {
+			_, err = io.Copy(io.Discard, file)
+			file.Close()
+		}
+		if err != nil {
+			return fmt.Errorf("checking run %s: %w", run.ID, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package ledger
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+// Policy says which run should be published.
+type Policy struct {
+	// Wanted is the [Series] of the current term and spec or, when the snapshot as it is now
+	// matters too, a whole [ID].
+	Wanted string
+	// Pin names the run to publish, whatever else is true.
+	Pin ID
+	// Approved names runs to publish although they are held.
+	Approved []ID
+	// ManualApproval holds every run until it is approved.
+	ManualApproval bool
+	Gates          Gates
+}
+
+// Gates hold a run whose figures fall short, in any group. Zero means no gate.
+type Gates struct {
+	// MinRecall and MinPrecision are shares of 1, on the test rows.
+	MinRecall, MinPrecision  float64
+	MinListSize, MaxListSize int
+	// MaxCoverageGap bounds [summary.Evidence.CoverageGap].
+	MaxCoverageGap float64
+}
+
+// The checks that a policy adds to a run's own.
+const (
+	GateCheck     = "gate"
+	ApprovalCheck = "approval"
+)
+
+// Holds returns why a run may not be published. It is empty for a passing or approved run.
+func (p Policy) Holds(run *Manifest) []summary.Finding {
+	if slices.Contains(p.Approved, run.ID) {
+		return nil
+	}
+	holds := append(run.Holds(), p.Gates.holds(&run.Run)...)
+	if p.ManualApproval {
+		holds = append(holds, summary.Finding{Check: ApprovalCheck, Message: "every run waits for approval", Holds: true})
+	}
+	return holds
+}
+
+func (g Gates) holds(run *summary.Run) []summary.Finding {
+	var holds []summary.Finding
+	hold := func(failed bool, format string, args ...any) {
+		if failed {
+			holds = append(holds, summary.Finding{Check: GateCheck, Message: fmt.Sprintf(format, args...), Holds: true})
+		}
+	}
+	selections := run.Selections()
+	for _, group := range slices.Sorted(maps.Keys(selections)) {
+		test, gap, in := selections[group].Test.Selected, selections[group].Evidence.CoverageGap, ""
+		if group != "" {
+			in = fmt.Sprintf(" in group %q", group)
+		}
+		hold(test.Recall < g.MinRecall, "test recall%s is %.1f%%, below the gate of %.4g%%", in, 100*test.Recall, 100*g.MinRecall)
+		hold(test.Precision < g.MinPrecision, "test precision%s is %.1f%%, below the gate of %.4g%%", in, 100*test.Precision, 100*g.MinPrecision)
+		hold(g.MaxCoverageGap > 0 && gap > g.MaxCoverageGap, "the coverage gap%s is %.1f points, above the gate of %.4g", in, 100*gap, 100*g.MaxCoverageGap)
+	}
+	size := run.List.Size
+	hold(size < g.MinListSize, "the list has %d students, below the gate of %d", size, g.MinListSize)
+	hold(g.MaxListSize > 0 && size > g.MaxListSize, "the list has %d students, above the gate of %d", size, g.MaxListSize)
+	return holds
+}
+
+// ErrNoSuchPin means that the pin names no run. It is bad input.
+var ErrNoSuchPin = badinput.Errorf("the pinned run does not exist")
+
+// Choose returns the run that latest.json should point to: the pin, else the newest passing or
+// approved run, else the one that it points to now, which may be none.
+//
+// A wanted run counts as newer than any other, so that reverting a spec brings its list back. A
+// published run stays acceptable when its approval is removed or a gate is raised, so that no
+// such edit brings an older list back.
+func (p Policy) Choose(runs []*Manifest, latest Latest) (*Manifest, error) {
+	runs = slices.SortedFunc(slices.Values(runs), newestFirst)
+	first := func(matches func(*Manifest) bool) *Manifest {
+		if i := slices.IndexFunc(runs, matches); i >= 0 {
+			return runs[i]
+		}
+		return nil
+	}
+	if p.Pin != "" {
+		if pinned := first(func(run *Manifest) bool { return run.ID == p.Pin }); pinned != nil {
+			return pinned, nil
+		}
+		return nil, fmt.Errorf("%w: there is no run %q under the prefix; correct or remove the pin", ErrNoSuchPin, p.Pin)
+	}
+	standing := func(run *Manifest) bool { return run.ID == latest.Run && !latest.Pinned }
+	acceptable := func(run *Manifest) bool { return standing(run) || len(p.Holds(run)) == 0 }
+	if wanted := first(func(run *Manifest) bool { return run.ID.In(p.Wanted) && acceptable(run) }); wanted != nil {
+		return wanted, nil
+	}
+	published := first(func(run *Manifest) bool { return run.ID == latest.Run })
+	newest := first(acceptable)
+	// Within a term, a run of an abandoned spec does not displace the published list unasked.
+	if newest == nil || published != nil && standing(published) && newest.Term == published.Term && !slices.Contains(p.Approved, newest.ID) {
+		return published, nil
+	}
+	return newest, nil
+}
