@@ -10,6 +10,7 @@ func (d Dictionary) Encode(f *Frame, rows []int32) (x *Matrix, unseen int, err e
 		position[feature.Name] = j
 	}
 	x = &Matrix{Rows: len(rows), Columns: make([]Column, len(d))}
+	levels := d.Levels()
 	for j, feature := range d {
 		at, ok := position[feature.Name]
 		if !ok {
@@ -18,13 +19,23 @@ func (d Dictionary) Encode(f *Frame, rows []int32) (x *Matrix, unseen int, err e
 		if f.Features[at].Categorical != feature.Categorical {
 			return nil, 0, badinput.Errorf("column %q changed between numbers and categories since the model was trained: export it as before", feature.Variable)
 		}
-		x.Columns[j].Values = Gather(f.Values[at], rows)
+		x.Columns[j] = Column{Values: Gather(f.Values[at], rows), Levels: levels[j]}
 		if feature.Categorical {
-			x.Columns[j].Levels = max(1, len(feature.Levels))
 			unseen += recode(x.Columns[j].Values, f.Features[at].Levels, feature.Levels)
 		}
 	}
 	return x, unseen, nil
+}
+
+// Levels returns each encoded column's Levels.
+func (d Dictionary) Levels() []int {
+	levels := make([]int, len(d))
+	for j, feature := range d {
+		if feature.Categorical {
+			levels[j] = max(1, len(feature.Levels))
+		}
+	}
+	return levels
 }
 
 // recode turns indexes into from into indexes into to, and counts those that to lacks.

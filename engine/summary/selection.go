@@ -24,8 +24,10 @@ type Selection struct {
 
 // Candidate is a learner and sampler at its best setting. Figures are means over the folds.
 type Candidate struct {
-	Params    map[string]float64 `json:"params,omitempty"`
-	Threshold float64            `json:"threshold"`
+	Params map[string]float64 `json:"params,omitempty"`
+	// Members are the candidates that a blend averages.
+	Members   []string `json:"members,omitempty"`
+	Threshold float64  `json:"threshold"`
 	Rates
 	RecallAtHalf     float64 `json:"recallAtHalf"`
 	F1AtHalf         float64 `json:"f1AtHalf"`
@@ -33,7 +35,7 @@ type Candidate struct {
 	AveragePrecision float64 `json:"averagePrecision"`
 	// Notes are the departures that the data forced on the sampler.
 	Notes []string `json:"notes,omitempty"`
-	// Failed is why the candidate has no figures: it could not be fitted, or was dropped early.
+	// Failed is why the candidate has no figures: it could not be fitted.
 	Failed string `json:"failed,omitempty"`
 }
 
@@ -85,3 +87,20 @@ type Judged struct {
 	Threshold float64 `json:"threshold"`
 	ROCAUC    float64 `json:"rocAuc"`
 }
+
+// Figure is a metric under its JSON key.
+type Figure struct {
+	Name  string
+	Value float64
+}
+
+// Figures lists the rates in the school study's order.
+func (r Rates) Figures() []Figure {
+	return []Figure{
+		{"accuracy", r.Accuracy}, {"recall", r.Recall}, {"specificity", r.Specificity}, {"precision", r.Precision},
+		{"f1", r.F1}, {"gMean", r.GMean}, {"balancedAccuracy", r.BalancedAccuracy},
+	}
+}
+
+// Figures lists the rates, then the ROC AUC.
+func (j Judged) Figures() []Figure { return append(j.Rates.Figures(), Figure{"rocAuc", j.ROCAUC}) }
