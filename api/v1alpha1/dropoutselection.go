@@ -1,0 +1,156 @@
+package v1alpha1
+
+import (
+	"cmp"
+	"path"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+)
+
+// RerunAnnotation requests a run: each new value runs the current term again.
+const RerunAnnotation = "dropout-operator.io/rerun"
+
+// DropoutSelection keeps a counselling list published for the current term. A Job reads the
+// cohort's snapshot from object storage, selects a model and a threshold, and lists the students.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=dsel
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Term,type=string,JSONPath=`.status.current.term`
+// +kubebuilder:printcolumn:name=Model,type=string,JSONPath=`.status.current.display.model`
+// +kubebuilder:printcolumn:name=Threshold,type=string,JSONPath=`.status.current.display.threshold`
+// +kubebuilder:printcolumn:name=Coverage,type=string,JSONPath=`.status.current.display.coverage`
+// +kubebuilder:printcolumn:name=List,type=integer,JSONPath=`.status.current.list.size`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Next,type=string,priority=1,JSONPath=`.status.nextTerm.at`
+// +kubebuilder:printcolumn:name=Run,type=string,priority=1,JSONPath=`.status.current.run`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type DropoutSelection struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says when to run, on which data, and what to publish.
+	Spec DropoutSelectionSpec `json:"spec"`
+
+	// Status is a view of the bucket and of the active run.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status DropoutSelectionStatus `json:"status,omitzero"`
+}
+
+// DropoutSelectionList is a list of DropoutSelections.
+//
+// +kubebuilder:object:root=true
+type DropoutSelectionList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []DropoutSelection `json:"items"`
+}
+
+// DropoutSelectionSpec is the desired state. Only cohort and selection affect a run's result.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.schedule) || !self.cohort.path.contains('{term}')",message="cohort.path holds {term}, which needs a schedule"
+type DropoutSelectionSpec struct {
+	// Schedule says when each term begins. Without it there is one run per change of cohort or
+	// selection.
+	// +optional
+	Schedule *Schedule `json:"schedule,omitempty"`
+
+	// Suspend starts no more runs. An active run finishes, and approvals and pins still apply.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+
+	// Storage is the bucket that holds the snapshots and receives the results.
+	Storage Storage `json:"storage"`
+
+	// Snapshot says when a snapshot counts as delivered.
+	// +optional
+	Snapshot Snapshot `json:"snapshot,omitzero"`
+
+	// Cohort says where the snapshot is and how to read it.
+	Cohort spec.Cohort `json:"cohort"`
+
+	// Selection says how the model and the list are chosen.
+	// +optional
+	Selection spec.Selection `json:"selection,omitzero"`
+
+	// Publish says where results go and which run is published.
+	// +optional
+	Publish Publish `json:"publish,omitzero"`
+
+	// Job holds the settings of the pods that do the work. Changing them reruns nothing that
+	// succeeded.
+	// +optional
+	Job Job `json:"job,omitzero"`
+}
+
+// Schedule is a list of named terms or a cron expression.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.terms) != has(self.cron)",message="set either terms or cron"
+type Schedule struct {
+	// TimeZone is an IANA name, such as Asia/Seoul. The default is UTC. A time that the clocks
+	// skip means the moment they jump, and one that they repeat means its first occurrence.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+
+	// Terms names each term and its start, in any order. A term lasts until the next begins.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=200
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Terms []Term `json:"terms,omitempty"`
+
+	// Cron begins a term at each time that a five-field expression matches. The term is named for
+	// its date, such as 2027-03-02, or 2027-03-02T0600 if several can begin on one day.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Cron string `json:"cron,omitempty"`
+}
+
+// Term is a named date.
+type Term struct {
+	// Name replaces "{term}" in paths and begins the ids of the term's runs.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9][A-Za-z0-9._-]*$`
+	// +kubebuilder:validation:MaxLength=40
+	Name string `json:"name"`
+
+	// At is when the term's run is due, in the schedule's time zone: 2027-03-02T06:00, with
+	// optional seconds, or 2027-03-02 for midnight.
+	// +kubebuilder:validation:Pattern=`^[0-9]{4}-[0-9]{2}-[0-9]{2}(T[0-9]{2}:[0-9]{2}(:[0-9]{2})?)?$`
+	At string `json:"at"`
+}
+
+// Snapshot says when a snapshot counts as delivered.
+type Snapshot struct {
+	// Marker is the key of an object that the export writes last, such as
+	// snapshots/{term}/_SUCCESS. No run starts until it exists.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Marker string `json:"marker,omitempty"`
+
+	// RerunOnChange runs the term again whenever its snapshot is overwritten. By default a
+	// published list stays for its term.
+	// +optional
+	RerunOnChange bool `json:"rerunOnChange,omitempty"`
+}
+
+// Owner is the resource's name in the bucket. It holds no UID, so that the same manifest finds
+// its results again in a new cluster.
+func (d *DropoutSelection) Owner() string {
+	return cmp.Or(d.Namespace, metav1.NamespaceDefault) + "/" + d.Name
+}
+
+// Prefix is where the results go, without a final slash.
+func (d *DropoutSelection) Prefix() string {
+	return path.Clean(cmp.Or(d.Spec.Publish.Prefix, d.Owner()))
+}
+
+// Rerun is the value of the latest request for a run, if any.
+func (d *DropoutSelection) Rerun() string { return d.Annotations[RerunAnnotation] }

@@ -1,0 +1,62 @@
+package v1alpha1
+
+import "github.com/dropout-operator/dropout-operator/engine/spec"
+
+// RunID names a run, as status and the bucket's runs/ folder spell it.
+// +kubebuilder:validation:Pattern=`^[A-Za-z0-9][A-Za-z0-9._-]*$`
+// +kubebuilder:validation:MaxLength=128
+type RunID string
+
+// Publish says where results go and which run is published.
+type Publish struct {
+	// Prefix is the folder in the bucket for latest.json and the runs. The default is
+	// <namespace>/<name>. It belongs to one resource.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:XValidation:rule="!self.startsWith('/') && !self.contains('//') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be a plain relative path, such as results/undergraduates"
+	// +kubebuilder:validation:XValidation:rule="!self.contains('{term}')",message="must not hold {term}: all terms share one prefix"
+	// +optional
+	Prefix string `json:"prefix,omitempty"`
+
+	// StatusIDs shows the listed students' ids in status, to everyone who can read the resource.
+	// +optional
+	StatusIDs bool `json:"statusIDs,omitempty"`
+
+	// Gates hold a run that falls short, until it is approved.
+	// +optional
+	Gates Gates `json:"gates,omitzero"`
+
+	// RequireApproval holds every run until it is approved.
+	// +optional
+	RequireApproval bool `json:"requireApproval,omitempty"`
+
+	// Approved names held runs that may be published.
+	// +kubebuilder:validation:MaxItems=200
+	// +optional
+	Approved []RunID `json:"approved,omitempty"`
+
+	// Pin publishes this run and no other, for as long as it is set.
+	// +optional
+	Pin RunID `json:"pin,omitempty"`
+
+	// KeepRuns deletes all but this many of the newest runs, and never the published or pinned
+	// one. Without it, every run is kept.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	KeepRuns int32 `json:"keepRuns,omitempty"`
+}
+
+// Gates are the limits within which a run is published unasked.
+type Gates struct {
+	// MinRecall is the least share of the test rows' dropouts that the model must find.
+	// +optional
+	MinRecall spec.Percent `json:"minRecall,omitempty"`
+
+	// MinPrecision is the least share of dropouts among the test rows that the model lists.
+	// +optional
+	MinPrecision spec.Percent `json:"minPrecision,omitempty"`
+
+	// MaxListSize is the longest list to publish. Unlike selection.capacity, it never cuts a list.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MaxListSize int32 `json:"maxListSize,omitempty"`
+}

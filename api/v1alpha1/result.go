@@ -1,0 +1,128 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Result is a published run.
+type Result struct {
+	// Run is the run's id.
+	Run string `json:"run"`
+	// Term is the term for which it ran.
+	// +optional
+	Term string `json:"term,omitempty"`
+	// FinishedAt is when it was written.
+	FinishedAt metav1.Time `json:"finishedAt"`
+	// Report is the URI of its report.
+	Report string `json:"report"`
+	// Retrospective is true when the scored students' outcomes were all known already.
+	// +optional
+	Retrospective bool `json:"retrospective,omitempty"`
+
+	Choice `json:",inline"`
+
+	// Groups holds the choice for each value of cohort.groupBy, up to 50.
+	// +optional
+	Groups []Group `json:"groups,omitempty"`
+	// List is the counselling list.
+	List List `json:"list"`
+	// TrackRecord is how up to 10 earlier lists turned out, newest first.
+	// +optional
+	TrackRecord []Outturn `json:"trackRecord,omitempty"`
+	// Display holds the rounded figures that kubectl get prints.
+	Display Display `json:"display"`
+}
+
+// Choice is a selected model.
+type Choice struct {
+	// Model is the selected learner and sampler.
+	// +optional
+	Model string `json:"model,omitempty"`
+	// Threshold is the score from which a student is listed.
+	// +optional
+	Threshold float64 `json:"threshold,omitempty"`
+	// TargetCoverage is the share of coming dropouts that the threshold was set to reach.
+	// +optional
+	TargetCoverage float64 `json:"targetCoverage,omitempty"`
+	// Test is how the model did on rows that played no part in choosing it.
+	// +optional
+	Test *Test `json:"test,omitempty"`
+}
+
+// Group is one group's choice.
+type Group struct {
+	// Name is the group's value of cohort.groupBy.
+	Name string `json:"name"`
+	// Pooled is true for a group too small for a model of its own.
+	// +optional
+	Pooled bool `json:"pooled,omitempty"`
+
+	Choice `json:",inline"`
+}
+
+// Test is a list compared with the outcomes.
+type Test struct {
+	// Precision is the share of the listed students who dropped out.
+	Precision float64 `json:"precision"`
+	// Recall is the share of the dropouts who were listed.
+	Recall float64 `json:"recall"`
+	// F1 is their harmonic mean.
+	F1 float64 `json:"f1"`
+	// ROCAUC is the area under the ROC curve.
+	ROCAUC float64 `json:"rocAuc"`
+	// ListSize is how many students were listed.
+	ListSize int `json:"listSize"`
+}
+
+// List is a counselling list.
+type List struct {
+	// Size is how many students are listed.
+	Size int `json:"size"`
+	// Roster is how many were scored.
+	Roster int `json:"roster"`
+	// ExpectedCoverage is the share of coming dropouts that validation expects the list to hold.
+	ExpectedCoverage float64 `json:"expectedCoverage"`
+	// CutByCapacity is true when a capacity left out students whom coverage would list.
+	// +optional
+	CutByCapacity bool `json:"cutByCapacity,omitempty"`
+	// URI is where list.csv is.
+	URI string `json:"uri"`
+	// SHA256 is that file's digest.
+	SHA256 string `json:"sha256"`
+	// Entries are its first rows, up to 1,000.
+	// +optional
+	Entries []Entry `json:"entries,omitempty"`
+}
+
+// Entry is one row of a list.
+type Entry struct {
+	// Rank is the student's place in the list.
+	Rank int `json:"rank"`
+	// Score is the model's score.
+	Score float64 `json:"score"`
+	// ID identifies the student. It is present only with publish.statusIDs.
+	// +optional
+	ID string `json:"id,omitempty"`
+}
+
+// Outturn compares an earlier list with what then happened.
+type Outturn struct {
+	// Run is that list's run.
+	// +optional
+	Run string `json:"run,omitempty"`
+	// Term is its term.
+	// +optional
+	Term string `json:"term,omitempty"`
+	// Students counts those of its roster whose outcome is now known.
+	Students int `json:"students"`
+
+	Test `json:",inline"`
+}
+
+// Display is a result in a few characters.
+type Display struct {
+	// Model is the model, or the number of groups.
+	Model string `json:"model"`
+	// Threshold is the threshold, or its range over the groups.
+	Threshold string `json:"threshold"`
+	// Coverage is the target coverage, or its range over the groups.
+	Coverage string `json:"coverage"`
+}

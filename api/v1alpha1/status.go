@@ -1,0 +1,141 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// The caps that keep a status far below the API server's limit on size.
+const (
+	MaxEntries     = 1000
+	MaxGroups      = 50
+	MaxHistory     = 20
+	MaxTrackRecord = 10
+	MaxMessage     = 2000
+)
+
+// DropoutSelectionStatus is a view of the bucket and of the active run.
+type DropoutSelectionStatus struct {
+	// ObservedGeneration is the generation that this status describes, or -1 before the first.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// ObservedRerun is the value of the rerun annotation that this status describes.
+	// +optional
+	ObservedRerun string `json:"observedRerun,omitempty"`
+
+	// Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and UpToDate, which
+	// says whether the published list is the current term's and the current spec's.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Term is the schedule's current term.
+	// +optional
+	Term *TermStart `json:"term,omitempty"`
+
+	// NextTerm is the term after it. It is absent when the named terms have run out.
+	// +optional
+	NextTerm *TermStart `json:"nextTerm,omitempty"`
+
+	// Active is the run in progress.
+	// +optional
+	Active *ActiveRun `json:"active,omitempty"`
+
+	// Failure is the latest failed attempt at the run that is due.
+	// +optional
+	Failure *Failure `json:"failure,omitempty"`
+
+	// Held is the run that waits for approval, and its figures.
+	// +optional
+	Held *HeldRun `json:"held,omitempty"`
+
+	// Current is the published run.
+	// +optional
+	Current *Result `json:"current,omitempty"`
+
+	// History holds the latest 20 runs and skipped terms, newest first.
+	// +optional
+	History []Record `json:"history,omitempty"`
+}
+
+// TermStart is a term and its beginning.
+type TermStart struct {
+	// Name is the term's name.
+	Name string `json:"name"`
+	// At is when it begins.
+	At metav1.Time `json:"at"`
+}
+
+// ActiveRun is a run in progress.
+type ActiveRun struct {
+	// Run is the run's id.
+	Run string `json:"run"`
+	// Job is the name of the Job at work.
+	Job string `json:"job"`
+	// Progress counts the run's tasks, once a pod has reported them.
+	// +optional
+	Progress *Progress `json:"progress,omitempty"`
+}
+
+// Progress counts a run's tasks.
+type Progress struct {
+	// Done is how many have finished.
+	Done int `json:"done"`
+	// Total is how many there are.
+	Total int `json:"total"`
+}
+
+// Failure is a failed attempt at a run. The back-off is kept here so that it survives a restart.
+type Failure struct {
+	// Run is the run's id.
+	Run string `json:"run"`
+	// Reason is the kind of failure.
+	Reason string `json:"reason"`
+	// Message says what happened and what to do.
+	Message string `json:"message"`
+	// Attempts counts the failures in a row.
+	Attempts int32 `json:"attempts"`
+	// RetryAt is when the next attempt starts. Without it, only a change cures the failure.
+	// +optional
+	RetryAt *metav1.Time `json:"retryAt,omitempty"`
+	// JobUID identifies the Job that failed, so that it is counted once.
+	JobUID string `json:"jobUID"`
+	// Settings is a digest of that Job's image, credentials and pod settings. When they change,
+	// the run is tried again at once.
+	Settings string `json:"settings"`
+}
+
+// HeldRun is a finished run that is not published.
+type HeldRun struct {
+	// Run is the id to add to publish.approved.
+	Run string `json:"run"`
+	// ListSize is the length of its list.
+	ListSize int `json:"listSize"`
+	// Report is the URI of its report.
+	Report string `json:"report"`
+}
+
+// Record is what became of one run, or of a term that had none.
+type Record struct {
+	// Term is the term's name.
+	// +optional
+	Term string `json:"term,omitempty"`
+	// Run is the run's id.
+	// +optional
+	Run string `json:"run,omitempty"`
+	// Outcome is Published, Superseded, Held, Failed or Skipped.
+	Outcome Outcome `json:"outcome"`
+	// At is when the run finished, or when the term without one began.
+	At metav1.Time `json:"at"`
+}
+
+// Outcome is what became of a run or a term.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomePublished  Outcome = "Published"
+	OutcomeSuperseded Outcome = "Superseded"
+	OutcomeHeld       Outcome = "Held"
+	OutcomeFailed     Outcome = "Failed"
+	OutcomeSkipped    Outcome = "Skipped"
+)
