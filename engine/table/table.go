@@ -3,8 +3,13 @@
 package table
 
 import (
+	"bytes"
+	"fmt"
 	"io"
+	"math"
+	"sort"
 
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 )
 
@@ -13,6 +18,11 @@ type File struct {
 	Name string
 	Size int64
 	io.ReaderAt
+}
+
+// Bytes returns a file that is held in memory.
+func Bytes(name string, data []byte) File {
+	return File{Name: name, Size: int64(len(data)), ReaderAt: bytes.NewReader(data)}
 }
 
 // Options says what is known of a table beforehand. Columns are matched by [Fold], after Aliases;
@@ -54,9 +64,56 @@ type Column struct {
 	Levels  []string  // sorted
 }
 
+// Text returns a row's value as text, or "" when it is missing.
+func (c *Column) Text(row int) string {
+	switch {
+	case c.Codes != nil && c.Codes[row] >= 0:
+		return c.Levels[c.Codes[row]]
+	case c.Numbers == nil || math.IsNaN(c.Numbers[row]):
+		return ""
+	case c.Kind == Date:
+		return formatDays(c.Numbers[row])
+	}
+	return formatNumber(c.Numbers[row])
+}
+
 // Table is a file's rows, in the file's order.
 type Table struct {
 	Name    string
 	Rows    int
 	Columns []*Column
+
+	spans []span
+}
+
+// span is a run of rows on consecutive lines of one file.
+type span struct {
+	row, line int
+	unit      string // such as "cohort.csv line"
+}
+
+// Column returns the column whose name matches by [Fold].
+func (t *Table) Column(name string) (*Column, error) {
+	names := make([]string, len(t.Columns))
+	folded := Fold(name)
+	for i, c := range t.Columns {
+		if Fold(c.Name) == folded {
+			return c, nil
+		}
+		names[i] = c.Name
+	}
+	if match := Closest(name, names); match != "" {
+		return nil, badinput.Errorf("%s has no column %q; if %q is meant, correct the name or map it in cohort.aliases", t.Name, name, match)
+	}
+	return nil, badinput.Errorf("%s has no column %q, nor one like it; check the header row and cohort.encoding, or map the file's name for it in cohort.aliases", t.Name, name)
+}
+
+// Where says where a row stands in its file, such as "cohort.csv line 17".
+func (t *Table) Where(row int) string {
+	after := sort.Search(len(t.spans), func(i int) bool { return t.spans[i].row > row })
+	if after == 0 {
+		return fmt.Sprintf("%s row %d", t.Name, row+1)
+	}
+	s := t.spans[after-1]
+	return fmt.Sprintf("%s %d", s.unit, s.line+row-s.row)
 }

@@ -1,0 +1,213 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+)
+
+// grid reads rows of text under a header, from a text file or a sheet.
+type grid struct {
+	*builder
+	unit string                 // such as "cohort.csv line"
+	next func() (record, error) // the cells are valid until the next call; io.EOF ends the rows
+	// delimited rows must have all their cells, whereas a sheet leaves out the last empty ones.
+	delimited bool
+
+	ahead   []record // read while looking for the header
+	header  record
+	reach   int // of the header's names
+	width   int // of the usual row
+	unnamed []int
+	targets []*cells
+	footer  int // line of the latest row, if that is a total or a note
+}
+
+// A batch of rows is small enough to stay in the cache while its columns are taken in turn.
+const (
+	batchCells   = 1 << 15
+	batchBytes   = 1 << 20
+	batchColumns = 8 // for one task
+)
+
+func (g *grid) read(ctx context.Context) error {
+	if err := g.readHeader(); err != nil || g.targets == nil {
+		return err
+	}
+	// One task splits the next batch into cells while the others convert the current one.
+	var current, following []string
+	for more := true; more || len(current) > 0; current, following = following, current[:0] {
+		var lines []int
+		var splitErr error
+		err := parallel.For(ctx, 1+(g.reach+batchColumns-1)/batchColumns, func(task int) error {
+			if task > 0 {
+				return g.convert(current, (task-1)*batchColumns)
+			}
+			if more {
+				following, lines, splitErr = g.split(following)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if splitErr != nil && !errors.Is(splitErr, io.EOF) {
+			return splitErr
+		}
+		more = more && splitErr == nil
+		for _, line := range lines {
+			g.addRows(g.unit, line, 1)
+		}
+		if err := (extent{rows: int64(g.table.Rows), columns: int64(g.reach)}).check(g.table.Name); err != nil {
+			return err
+		}
+	}
+	if g.footer > 0 {
+		return badinput.Errorf("%s is a total or a note, not a student; remove it", g.where(g.footer))
+	}
+	return nil
+}
+
+func (g *grid) where(line int) string { return fmt.Sprintf("%s %d", g.unit, line) }
+
+func (g *grid) nextFilled() (record, error) {
+	for {
+		if r, err := g.next(); err != nil || !r.blank() {
+			return r, err
+		}
+	}
+}
+
+func (g *grid) readHeader() error {
+	var rows []record
+	for bytes := 0; len(rows) < sampleRows && bytes < 2*maxRecordBytes; {
+		r, err := g.nextFilled()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if err := (extent{columns: int64(len(r.cells))}).check(g.part.Name); err != nil {
+			return err
+		}
+		rows, bytes = append(rows, record{slices.Clone(r.cells), r.line}), bytes+r.size()
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	at := findHeader(rows)
+	if at < 0 {
+		return badinput.Errorf("%s has no header: its first rows hold values; add a row that names the columns", g.part.Name)
+	}
+	g.header, g.ahead = rows[at], rows[at+1:]
+	_, g.reach = g.header.fill()
+	g.width, _ = commonestWidth(g.ahead)
+	for i, name := range g.header.cells[:g.reach] {
+		switch {
+		case !utf8.ValidString(name) || strings.ContainsRune(name, 0):
+			return badinput.Errorf("%s: %w", g.where(g.header.line), errEncoding)
+		case len(name) > maxCellBytes:
+			return badinput.Errorf("%s: %w", g.where(g.header.line), errLongCell)
+		case i > 0 && !filled(name): // an unnamed first column holds row numbers
+			g.unnamed = append(g.unnamed, i)
+		}
+	}
+	var err error
+	g.targets, err = g.bind(g.header.cells[:g.reach], g.where(g.header.line))
+	return err
+}
+
+func (r record) size() (bytes int) {
+	for _, cell := range r.cells {
+		bytes += len(cell)
+	}
+	return bytes
+}
+
+// split appends the cells of the next rows to batch, and returns those rows' lines.
+func (g *grid) split(batch []string) (_ []string, lines []int, err error) {
+	for bytes := 0; len(batch) < batchCells && bytes < batchBytes; {
+		var r record
+		if len(g.ahead) > 0 {
+			r, g.ahead = g.ahead[0], g.ahead[1:]
+		} else if r, err = g.nextFilled(); err != nil {
+			return batch, lines, err
+		}
+		if g.repeatsHeader(r) {
+			continue
+		}
+		if err := g.checkShape(r); err != nil {
+			return batch, lines, err
+		}
+		if g.footer = 0; g.isFooter(r) {
+			g.footer = r.line
+		}
+		batch = append(batch, r.cells[:min(g.reach, len(r.cells))]...)
+		for range g.reach - len(r.cells) {
+			batch = append(batch, "")
+		}
+		lines, bytes = append(lines, r.line), bytes+r.size()
+	}
+	return batch, lines, nil
+}
+
+// repeatsHeader is true where exports were joined end to end, or a report starts a new page.
+func (g *grid) repeatsHeader(r record) bool {
+	return len(r.cells) >= g.reach && slices.EqualFunc(r.cells[:g.reach], g.header.cells[:g.reach], func(a, b string) bool {
+		return trim(a) == trim(b)
+	})
+}
+
+func (g *grid) checkShape(r record) error {
+	n := len(r.cells)
+	if g.delimited && (n < g.reach || n != g.width && n != len(g.header.cells)) {
+		return badinput.Errorf("%s has %d cells, but the header on line %d has %d; complete or remove the row, and quote cells that hold the separator",
+			g.where(r.line), n, g.header.line, g.reach)
+	}
+	stray := -1
+	if i := slices.IndexFunc(r.cells[min(g.reach, n):], filled); i >= 0 {
+		stray = g.reach + i
+	}
+	for _, i := range g.unnamed {
+		if i < n && filled(r.cells[i]) {
+			stray = i
+		}
+	}
+	if stray >= 0 {
+		return badinput.Errorf("%s has a value in column %d, which the header does not name; name or remove the column, and quote cells that hold the separator",
+			g.where(r.line), stray+1)
+	}
+	return nil
+}
+
+var totals = regexp.MustCompile(`(?i)^((grand |sub)?totals?( geral| general)?|sum|summe|gesamt|합계):?$`)
+
+// isFooter reports whether a row, if it is the last, is a total or a lone sentence.
+func (g *grid) isFooter(r record) bool {
+	first := slices.IndexFunc(r.cells, filled)
+	cell := trim(r.cells[first])
+	if g.reach > 2 && !slices.ContainsFunc(r.cells[first+1:], filled) && strings.Contains(cell, " ") {
+		return true
+	}
+	return cell[0] > '9' && totals.MatchString(cell)
+}
+
+func (g *grid) convert(batch []string, from int) error {
+	for column := from; column < min(from+batchColumns, g.reach); column++ {
+		c := g.targets[column]
+		for i := column; c != nil && i < len(batch); i += g.reach {
+			if err := c.addText(batch[i]); err != nil {
+				return g.refuse(c, err)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,204 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// form is how a cell was written.
+type form uint8
+
+const (
+	missing      form = iota
+	word              // anything but a bare number
+	exact             // a whole number, or one that the file stores as a number
+	digits            // a whole number whose spelling a float would lose: 007, or a long one
+	point             // shows that the decimal mark is a point: 1.5, 1,234,567
+	comma             // shows that it is a comma: 1,5, 1.234.567
+	pointOrGroup      // 1.234, held as if the point were the decimal mark
+	commaOrGroup      // 1,234, held as if the comma were
+	formCount
+)
+
+// exactDigits is how many decimal digits a float64 always holds.
+const exactDigits = 15
+
+// parseNumber reads a bare number in any common notation. The form is word if it is none.
+func parseNumber(text string) (float64, form) {
+	if value, f := parseSimple(text); f != word {
+		return value, f
+	}
+	return parseElaborate(text)
+}
+
+// parseSimple reads a sign, digits and at most one mark, which is nearly every cell.
+func parseSimple(text string) (float64, form) {
+	body := unsigned(text)
+	var mantissa uint64
+	mark := -1
+	for i := range len(body) {
+		switch c := body[i]; {
+		case c-'0' <= 9:
+			mantissa = mantissa*10 + uint64(c-'0')
+		case (c == '.' || c == ',') && mark < 0:
+			mark = i
+		default:
+			return 0, word
+		}
+	}
+	f, decimals := exact, len(body)-1-mark
+	switch {
+	case body == "" || mark >= 0 && len(body) == 1:
+		return 0, word
+	case mark < 0:
+		decimals = 0
+		if len(body) > exactDigits || len(body) > 1 && body[0] == '0' {
+			f = digits
+		}
+	case decimals == 3 && mark >= 1 && mark <= 3 && body[0] != '0':
+		f = commaOrGroup
+		if body[mark] == '.' {
+			f = pointOrGroup
+		}
+	case body[mark] == '.':
+		f = point
+	default:
+		f = comma
+	}
+	if len(body) > exactDigits {
+		return parseFloat(strings.Replace(text, ",", ".", 1), f)
+	}
+	// Both operands are exact, so the quotient is correctly rounded.
+	value := float64(mantissa)
+	if decimals > 0 {
+		value /= math.Pow10(decimals)
+	}
+	if text[0] == '-' && value != 0 {
+		value = -value
+	}
+	return value, f
+}
+
+func unsigned(text string) string {
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		return text[1:]
+	}
+	return text
+}
+
+// parseElaborate reads a number with an exponent or with its thousands set apart.
+func parseElaborate(text string) (float64, form) {
+	body := unsigned(text)
+	if body == "" || body[0]-'0' > 9 {
+		return 0, word
+	}
+	if e := strings.IndexAny(body, "eE"); e >= 0 {
+		f := exact
+		switch mantissa, exponent := body[:e], body[e+1:]; {
+		case strings.Trim(body, "0123456789.,eE+-") != "":
+			return 0, word
+		case strings.Contains(mantissa, ","):
+			f = comma
+		case strings.Contains(mantissa, "."):
+			f = point
+		case unsigned(exponent) == exponent:
+			return 0, word // 3E2 is a class or a room
+		}
+		return parseFloat(strings.Replace(text, ",", ".", 1), f)
+	}
+	return parseGrouped(text[:len(text)-len(body)], body)
+}
+
+// parseGrouped reads 1,234,567.5 and its kin, the Indian 12,34,567.5 among them.
+func parseGrouped(sign, body string) (float64, form) {
+	first := strings.IndexFunc(body, func(r rune) bool { return r < '0' || r > '9' })
+	if first < 1 || first > 3 || body[0] == '0' {
+		return 0, word
+	}
+	for _, separator := range [...]string{",", ".", " ", "'", "’", "\u00a0", "\u202f"} {
+		if !strings.HasPrefix(body[first:], separator) {
+			continue
+		}
+		last := strings.LastIndex(body, separator) + len(separator)
+		if len(body) < last+3 || !allDigits(body[last:last+3]) {
+			break
+		}
+		for group := range strings.SplitSeq(body[first+len(separator):last+3], separator) {
+			if len(group) < 2 || len(group) > 3 || !allDigits(group) {
+				return 0, word
+			}
+		}
+		whole, fraction := sign+strings.ReplaceAll(body[:last+3], separator, ""), body[last+3:]
+		f := exact
+		switch {
+		case fraction != "" && (fraction[0] != '.' && fraction[0] != ',' || !allDigits(fraction[1:])):
+			return 0, word
+		case separator == "," || strings.HasPrefix(fraction, "."):
+			f = point
+		case separator == "." || fraction != "":
+			f = comma
+		}
+		return parseFloat(whole+strings.Replace(fraction, ",", ".", 1), f)
+	}
+	return 0, word
+}
+
+func allDigits(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return text != ""
+}
+
+func parseFloat(text string, f form) (float64, form) {
+	value, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil:
+		return 0, word
+	case value == 0:
+		return 0, f // not -0
+	}
+	return value, f
+}
+
+var currencyPrefix = regexp.MustCompile(`^(r|us|a|c|nz|hk)\$`)
+
+// parseAmount reads a folded cell that may carry a percent sign, a currency sign, or an
+// accountant's parentheses or trailing minus. As in a spreadsheet, 45% is 0.45.
+func parseAmount(text string) (value float64, f form, percent bool) {
+	negative := true
+	switch {
+	case strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
+		text = text[1 : len(text)-1]
+	case strings.HasPrefix(text, "-"):
+		text = text[1:]
+	case strings.HasSuffix(text, "-") && strings.ContainsAny(text, ".,"): // a bare 2- is a school mark
+		text = text[:len(text)-1]
+	default:
+		negative = false
+	}
+	text, percent = strings.CutSuffix(text, "%")
+	text = strings.TrimFunc(text[len(currencyPrefix.FindString(text)):], func(r rune) bool {
+		return r == ' ' || unicode.Is(unicode.Sc, r)
+	})
+	if value, f = parseNumber(text); f == word || negative && unsigned(text) != text {
+		return 0, word, false
+	}
+	if negative && value != 0 {
+		value = -value
+	}
+	if percent {
+		if f == pointOrGroup || f == commaOrGroup {
+			f = exact // nobody means thousands of percent
+		}
+		value, f = parseFloat(formatNumber(value)+"e-2", f)
+	}
+	return value, f, percent
+}
+
+func formatNumber(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

@@ -1,0 +1,183 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+)
+
+// textFile is a CSV or TSV file, gzipped or not.
+type textFile struct {
+	File
+	gzipped  bool
+	encoding string
+
+	size           int64
+	feeds, returns int64
+	accents        accents
+}
+
+// openText goes through the file once without keeping it, so that one past the limits costs no
+// memory, and the columns of any other are allocated once.
+func openText(ctx context.Context, f File, gzipped bool, encoding string) (source, error) {
+	label, err := encodingLabel(encoding)
+	if err != nil {
+		return nil, err
+	}
+	t := &textFile{File: f, gzipped: gzipped, encoding: label}
+	r, err := t.inflate()
+	if err != nil {
+		return nil, err
+	}
+	buffer, unbroken := make([]byte, 64<<10), 0
+	for err == nil && ctx.Err() == nil {
+		var n int
+		n, err = r.Read(buffer)
+		chunk := buffer[:n]
+		feeds, returns := bytes.Count(chunk, []byte{'\n'}), bytes.Count(chunk, []byte{'\r'})
+		t.size, t.feeds, t.returns = t.size+int64(n), t.feeds+int64(feeds), t.returns+int64(returns)
+		t.accents.collect(chunk)
+		if unbroken += n; feeds+returns > 0 {
+			unbroken = 0
+		} else if unbroken > maxRecordBytes {
+			return nil, t.longRecord(int(t.extent().rows))
+		}
+		if err := t.extent().check(f.Name); err != nil {
+			return nil, err
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return t, nil
+	}
+	return nil, errors.Join(err, ctx.Err())
+}
+
+func (t *textFile) extent() extent { return extent{bytes: t.size, rows: max(t.feeds, t.returns) + 1} }
+
+func (t *textFile) inflate() (io.Reader, error) {
+	r := bufio.NewReaderSize(t.reader(), int(min(t.Size, 1<<20)))
+	if t.gzipped {
+		return gzip.NewReader(r)
+	}
+	return r, nil
+}
+
+func (t *textFile) longRecord(line int) error {
+	return badinput.Errorf("%s line %d starts a row longer than the limit of %d MiB; look for a quote that is not closed", t.Name, line, maxRecordBytes>>20)
+}
+
+func (t *textFile) read(ctx context.Context, b *builder) error {
+	raw, err := t.inflate()
+	if err != nil {
+		return err
+	}
+	text := decode(raw, t.accents.sample(), t.encoding)
+	if t.returns > 2*t.feeds {
+		text = returnsAsFeeds{text}
+	}
+	buffered := bufio.NewReaderSize(text, 256<<10)
+	start, err := buffered.Peek(buffered.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if err := t.checkIsTable(start); err != nil {
+		return err
+	}
+	separator := findSeparator(start)
+	b.commaIsFree = b.commaIsFree || separator != ','
+	g := grid{builder: b, unit: t.Name + " line", next: t.records(buffered, separator), delimited: true}
+	return g.read(ctx)
+}
+
+func (t *textFile) checkIsTable(start []byte) error {
+	if bytes.IndexByte(start, 0) >= 0 {
+		return badinput.Errorf("%s is not text, Parquet or xlsx; export it as one of them or, if it is UTF-16 without a byte order mark, set cohort.encoding to UTF-16LE", t.Name)
+	}
+	opening := strings.ToLower(trim(string(start[:min(len(start), 64)])))
+	for _, markup := range []string{"<!doctype", "<html", "<?xml", "<table", `{"`, "[{"} {
+		if strings.HasPrefix(opening, markup) {
+			return badinput.Errorf("%s holds HTML, XML or JSON; export it as CSV, Parquet or xlsx", t.Name)
+		}
+	}
+	return nil
+}
+
+// records returns a function that yields the rows of r in turn.
+func (t *textFile) records(r io.Reader, separator rune) func() (record, error) {
+	limited := &io.LimitedReader{R: r}
+	reader := newCSVReader(bufio.NewReaderSize(limited, 64<<10), separator)
+	reader.ReuseRecord = true
+	width := 0
+	return func() (record, error) {
+		limited.N = maxRecordBytes
+		cells, err := reader.Read()
+		if err != nil {
+			return record{}, err
+		}
+		line, _ := reader.FieldPos(0)
+		if limited.N == 0 {
+			return record{}, t.longRecord(line)
+		}
+		// Lazy quotes let 5'10" through, but would also let an open quote swallow the rows below.
+		last := len(cells) - 1
+		width = max(width, len(cells))
+		if lastLine, _ := reader.FieldPos(last); lastLine > line || strings.Contains(cells[last], "\n") {
+			for _, cell := range cells {
+				if _, below, ok := strings.Cut(cell, "\n"); ok && below != "" && strings.Count(cell, string(separator)) >= width-1 {
+					return record{}, badinput.Errorf("%s line %d opens a quote that takes in the rows below; close or remove it", t.Name, line)
+				}
+			}
+		}
+		return record{cells, line}, nil
+	}
+}
+
+func newCSVReader(r io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}
+
+// findSeparator returns the separator that splits most of the first rows alike.
+func findSeparator(start []byte) rune {
+	best, bestCount, bestWidth := ',', 0, 0
+	for _, separator := range "\t;|," {
+		reader := newCSVReader(bytes.NewReader(start), separator)
+		var rows []record
+		for range sampleRows {
+			cells, err := reader.Read()
+			if err != nil {
+				break
+			}
+			if len(cells) > 1 {
+				rows = append(rows, record{cells: cells})
+			}
+		}
+		if width, count := commonestWidth(rows); count > bestCount || count == bestCount && width > bestWidth {
+			best, bestCount, bestWidth = separator, count, width
+		}
+	}
+	return best
+}
+
+// returnsAsFeeds reads a file whose lines end in a carriage return alone, as Excel for Mac wrote them.
+type returnsAsFeeds struct{ io.Reader }
+
+func (r returnsAsFeeds) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	for i, b := range p[:n] {
+		if b == '\r' {
+			p[i] = '\n'
+		}
+	}
+	return n, err
+}
