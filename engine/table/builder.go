@@ -121,6 +121,25 @@ func (b *builder) addRows(unit string, line, n int) {
 	t.Rows += n
 }
 
+// keepRows drops the other rows from the table and its columns.
+func (b *builder) keepRows(keep func(row int) bool) {
+	whole := *b.table
+	b.table.Rows, b.table.spans = 0, nil
+	var rows []int
+	for row := range whole.Rows {
+		if keep(row) {
+			unit, line := whole.place(row)
+			b.addRows(unit, line, 1)
+			rows = append(rows, row)
+		}
+	}
+	for _, c := range b.columns {
+		if c.role != skipped {
+			c.keepRows(rows)
+		}
+	}
+}
+
 // addPartitions fills the columns that the current part keeps in its folders' names.
 func (b *builder) addPartitions() error {
 	for _, c := range b.columns {

@@ -95,6 +95,24 @@ func unwrap(text string) string {
 	return text
 }
 
+// keepRows keeps only the given rows, which ascend, and their words.
+func (c *cells) keepRows(rows []int) {
+	var words []string
+	positions := make([]int, len(c.words)) // in words, counted from 1
+	for to, row := range rows {
+		value := c.values[row]
+		if i, ok := c.wordAt(row); ok {
+			if positions[i] == 0 {
+				words = append(words, c.words[i])
+				positions[i] = len(words)
+			}
+			value = float64(positions[i] - 1)
+		}
+		c.values[to], c.forms[to] = value, c.forms[row]
+	}
+	c.values, c.forms, c.words = c.values[:len(rows)], c.forms[:len(rows)], words
+}
+
 // wordAt returns the index into words of a row's cell, if it has one.
 func (c *cells) wordAt(row int) (int, bool) {
 	if c.forms[row] != word {

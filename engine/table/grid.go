@@ -78,9 +78,9 @@ func (g *grid) read(ctx context.Context) error {
 
 func (g *grid) where(line int) string { return fmt.Sprintf("%s %d", g.unit, line) }
 
-func (g *grid) nextFilled() (record, error) {
+func nextFilled(next func() (record, error)) (record, error) {
 	for {
-		if r, err := g.next(); err != nil || !r.blank() {
+		if r, err := next(); err != nil || !r.blank() {
 			return r, err
 		}
 	}
@@ -89,7 +89,7 @@ func (g *grid) nextFilled() (record, error) {
 func (g *grid) readHeader() error {
 	var rows []record
 	for bytes := 0; len(rows) < sampleRows && bytes < 2*maxRecordBytes; {
-		r, err := g.nextFilled()
+		r, err := nextFilled(g.next)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -138,7 +138,7 @@ func (g *grid) split(batch []string) (_ []string, lines []int, err error) {
 		var r record
 		if len(g.ahead) > 0 {
 			r, g.ahead = g.ahead[0], g.ahead[1:]
-		} else if r, err = g.nextFilled(); err != nil {
+		} else if r, err = nextFilled(g.next); err != nil {
 			return batch, lines, err
 		}
 		if g.repeatsHeader(r) {

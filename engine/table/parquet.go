@@ -38,7 +38,7 @@ func openParquet(f File) (_ source, err error) {
 	if _, err := io.ReadFull(io.NewSectionReader(f.reader(), f.Size-8, 8), tail[:]); err != nil || string(tail[4:]) != "PAR1" {
 		return nil, errors.New("its footer is missing")
 	}
-	if binary.LittleEndian.Uint32(tail[:]) > maxPageBytes {
+	if binary.LittleEndian.Uint32(tail[:]) > maxPieceBytes {
 		return nil, p.largePage()
 	}
 	if p.file, err = parquet.OpenFile(f.ReaderAt, f.Size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
@@ -77,7 +77,7 @@ func (p *parquetFile) measure(chunk *format.ColumnMetaData) error {
 		if err := p.size.check(p.Name); err != nil {
 			return err
 		}
-		if max(header.UncompressedPageSize, header.CompressedPageSize) > maxPageBytes || values > maxRows {
+		if max(header.UncompressedPageSize, header.CompressedPageSize) > maxPieceBytes || values > maxRows {
 			return p.largePage()
 		}
 		var err error
@@ -90,7 +90,7 @@ func (p *parquetFile) measure(chunk *format.ColumnMetaData) error {
 }
 
 func (p *parquetFile) largePage() error {
-	return badinput.Errorf("%s has a page or footer larger than the limit of %d MiB; write it with smaller pages", p.Name, maxPageBytes>>20)
+	return badinput.Errorf("%s has a page or footer larger than the limit of %d MiB; write it with smaller pages", p.Name, maxPieceBytes>>20)
 }
 
 func (p *parquetFile) extent() extent { return p.size }

@@ -89,6 +89,9 @@ func (f File) reader() *io.SectionReader { return io.NewSectionReader(f.ReaderAt
 var errDamaged = errors.New("its content cannot be decoded")
 
 func (b *builder) finish(ctx context.Context) (*Table, error) {
+	if b.options.Keep != nil {
+		b.keepRows(b.options.Keep)
+	}
 	t := b.table
 	drafts := make([]*draft, len(b.columns))
 	err := parallel.For(ctx, len(drafts), func(i int) (err error) {

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/dropout-operator/dropout-operator/engine/table/formula"
 )
 
 // Sheet is a table to write for people who open it in a spreadsheet.
@@ -29,8 +30,8 @@ func (s Sheet) CSV() []byte {
 	write := func(row []string, header bool) {
 		cells = append(cells[:0], row...)
 		for i, cell := range cells {
-			if (header || !s.numeric(i)) && needsGuard(cell) {
-				cells[i] = "'" + cell
+			if header || !s.numeric(i) {
+				cells[i] = formula.Guard(cell)
 			}
 		}
 		_ = w.Write(cells) // a buffer takes every write
@@ -43,19 +44,8 @@ func (s Sheet) CSV() []byte {
 	return out.Bytes()
 }
 
-// needsGuard also holds for text that looks guarded already, so that the guard can be undone.
-func needsGuard(cell string) bool {
-	cell = strings.TrimLeft(cell, "'")
-	return cell != "" && strings.IndexByte("=+-@\t\r", cell[0]) >= 0
-}
-
 // Unguard returns the text that [Sheet.CSV] was given for a cell.
-func Unguard(cell string) string {
-	if needsGuard(cell) {
-		return strings.TrimPrefix(cell, "'")
-	}
-	return cell
-}
+func Unguard(cell string) string { return formula.Unguard(cell) }
 
 // XLSX returns the sheet as a workbook with a frozen header. Text is stored as text, so ids keep
 // their zeros and nothing is a formula.

@@ -39,6 +39,9 @@ type Options struct {
 	Numeric []string
 	// Skip reports whether a column's values are not needed. Nil keeps all.
 	Skip func(name string) bool
+	// Keep reports whether a row, counted from 0 as in the whole table, is wanted. The others have
+	// no bearing on kinds, levels or errors in values. Nil keeps all.
+	Keep func(row int) bool
 }
 
 // Kind is how a column was read.
@@ -110,10 +113,21 @@ func (t *Table) Column(name string) (*Column, error) {
 
 // Where says where a row stands in its file, such as "cohort.csv line 17".
 func (t *Table) Where(row int) string {
+	unit, line := t.place(row)
+	return fmt.Sprintf("%s %d", unit, line)
+}
+
+// Line returns the number with which [Table.Where] ends.
+func (t *Table) Line(row int) int {
+	_, line := t.place(row)
+	return line
+}
+
+func (t *Table) place(row int) (unit string, line int) {
 	after := sort.Search(len(t.spans), func(i int) bool { return t.spans[i].row > row })
 	if after == 0 {
-		return fmt.Sprintf("%s row %d", t.Name, row+1)
+		return t.Name + " row", row + 1
 	}
 	s := t.spans[after-1]
-	return fmt.Sprintf("%s %d", s.unit, s.line+row-s.row)
+	return s.unit, s.line + row - s.row
 }

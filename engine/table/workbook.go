@@ -1,11 +1,159 @@
 package table
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
 
-func openWorkbook(_ context.Context, f File) (source, error) {
-	return nil, badinput.Errorf("%s is a workbook; save it as CSV", f.Name)
+// workbook is an xlsx file whose entries have been measured.
+type workbook struct {
+	File
+	size extent
+}
+
+// openWorkbook goes through the archive once without keeping it. That also verifies the checksums,
+// which excelize does not: it would read a damaged sheet as a shorter one.
+func openWorkbook(ctx context.Context, f File) (source, error) {
+	archive, err := zip.NewReader(f.ReaderAt, f.Size)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(archive.File, func(e *zip.File) bool { return strings.HasSuffix(e.Name, "workbook.xml") }) {
+		return nil, badinput.Errorf("%s is a zip archive, but not an xlsx workbook; unpack it, or save it as xlsx or CSV", f.Name)
+	}
+	w := &workbook{File: f}
+	var held int64 // what excelize keeps in memory whatever its size
+	for _, entry := range archive.File {
+		size := int64(min(entry.UncompressedSize64, maxBytes+1))
+		if w.size.bytes += size; rowMarker(entry) == "" {
+			held += size
+		}
+	}
+	if err := w.size.check(f.Name); err != nil {
+		return nil, err
+	}
+	if held > maxPieceBytes {
+		return nil, w.largePiece()
+	}
+	for _, entry := range archive.File {
+		if err := w.measure(ctx, entry); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+// rowMarker returns the end of the tag that closes each item of an entry that is read as a stream.
+func rowMarker(entry *zip.File) string {
+	switch name := strings.ToLower(strings.ReplaceAll(entry.Name, `\`, "/")); {
+	case strings.HasPrefix(name, "xl/worksheets/sheet"):
+		return "row>"
+	case name == "xl/sharedstrings.xml":
+		return "si>"
+	}
+	return ""
+}
+
+func (w *workbook) measure(ctx context.Context, entry *zip.File) error {
+	r, err := entry.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	marker, buffer := rowMarker(entry), make([]byte, 64<<10)
+	var items, unbroken int64
+	for err == nil && ctx.Err() == nil {
+		var n int
+		n, err = r.Read(buffer)
+		if marker == "" {
+			continue
+		}
+		found := int64(bytes.Count(buffer[:n], []byte(marker)))
+		if items, unbroken = items+found, unbroken+int64(n); found > 0 {
+			unbroken = 0
+		} else if unbroken > maxPieceBytes {
+			return w.largePiece()
+		}
+	}
+	if marker == "row>" {
+		w.size.rows = max(w.size.rows, items+items/512+1) // a few tags straddle two reads
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return errors.Join(err, ctx.Err())
+}
+
+func (w *workbook) largePiece() error {
+	return badinput.Errorf("%s has a row, or content besides its cells, larger than the limit of %d MiB; save the sheet as CSV", w.Name, maxPieceBytes>>20)
+}
+
+func (w *workbook) extent() extent { return w.size }
+
+func (w *workbook) read(ctx context.Context, b *builder) (err error) {
+	defer recoverDamage(&err)
+	book, err := excelize.OpenReader(w.reader())
+	if book != nil {
+		defer book.Close()
+	}
+	if err != nil {
+		return err
+	}
+	name, err := w.chooseSheet(book, b.options.Sheet)
+	if err != nil {
+		return err
+	}
+	rows, err := openSheet(book, name, keepMeaningfulFormats(book))
+	if err != nil {
+		return err
+	}
+	defer rows.close()
+	b.workbook = true
+	g := grid{builder: b, unit: fmt.Sprintf("%s sheet %q row", w.Name, name), next: rows.next}
+	return g.read(ctx)
+}
+
+// chooseSheet returns the sheet that is asked for, or else the only visible one with content.
+func (w *workbook) chooseSheet(book *excelize.File, wanted string) (string, error) {
+	names := book.GetSheetList()
+	if wanted != "" {
+		if i := slices.IndexFunc(names, func(name string) bool { return Fold(name) == Fold(wanted) }); i >= 0 {
+			return names[i], nil
+		}
+		return "", badinput.Errorf("%s has no sheet %q; set cohort.sheet to one of %q", w.Name, wanted, names)
+	}
+	if len(names) == 1 {
+		return names[0], nil
+	}
+	var used []string
+	for _, name := range names {
+		if visible, _ := book.GetSheetVisible(name); !visible {
+			continue
+		}
+		rows, err := openSheet(book, name, false)
+		if err != nil {
+			return "", err
+		}
+		_, err = nextFilled(rows.next)
+		rows.close()
+		if err == nil {
+			used = append(used, name)
+		} else if !errors.Is(err, io.EOF) {
+			return "", err
+		}
+	}
+	if len(used) != 1 {
+		return "", badinput.Errorf("%s has %d visible sheets with content; set cohort.sheet to one of %q", w.Name, len(used), names)
+	}
+	return used[0], nil
 }
