@@ -1,0 +1,207 @@
+package grow
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/ensemble"
+	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/kernel"
+)
+
+// BoostRules shape a booster's trees.
+type BoostRules struct {
+	// Symmetric gives all nodes of a depth the same split. It needs data without unordered columns.
+	Symmetric bool
+	MaxDepth  int
+	// MaxLeaves, unless zero, ends a tree at that many leaves, with the best splits made first.
+	MaxLeaves, MinLeaf    int
+	MinHessian            float64
+	LearningRate, L2      float64
+	ColumnShare, RowShare float64
+}
+
+const (
+	// maxStep bounds a leaf's Newton step, which is wild where the hessian is nearly zero.
+	maxStep = 10
+	// gradientBatch is how many rows' gradients are one task. It fixes the order of summation.
+	gradientBatch = 1 << 15
+)
+
+// booster grows trees on the gradients of the log loss.
+type booster struct {
+	searcher
+	histograms
+	rules   BoostRules
+	router  *ensemble.Router
+	columns columnDraw
+	drawn   layout
+	random  stream
+
+	// By row.
+	margins, gradients, hessians []float32
+	identity, rows               []int32
+	// What the rows' gradients and hessians were multiplied by to become sums.
+	gradientScale, hessianScale float64
+
+	tree   ensemble.Tree
+	leaves []leaf
+	votes  [2][]kernel.Scores
+}
+
+// leaf is a node of the growing tree. It holds a histogram for as long as it may be split.
+type leaf struct {
+	node      int32
+	depth     int
+	rows      []int32
+	total     kernel.Sum
+	histogram histogram
+	best      split
+	gain      float32
+}
+
+// Boost returns trees that add to the data's log-odds. Fewer trees would be the first of these.
+func Boost(ctx context.Context, d *Data, rules BoostRules, count int, seed uint64) ([]*ensemble.Tree, error) {
+	b := newBooster(d, rules)
+	trees := make([]*ensemble.Tree, count)
+	for i := range trees {
+		b.random = stream(seed).fork(i)
+		if err := b.setSums(ctx); err != nil {
+			return nil, err
+		}
+		b.drawColumns()
+		rows, unused := b.drawRows()
+		b.plant(ctx, rows)
+		if rules.Symmetric {
+			b.growSymmetric(ctx, i)
+		} else {
+			b.growGreedy(ctx)
+		}
+		for i := range b.leaves {
+			b.finish(&b.leaves[i])
+		}
+		ensemble.AddValues(b.margins, b.router, &b.tree, 0, unused)
+		trees[i] = &ensemble.Tree{Nodes: slices.Clone(b.tree.Nodes), Sets: b.tree.Sets}
+	}
+	return trees, ctx.Err()
+}
+
+func newBooster(d *Data, rules BoostRules) *booster {
+	padded := len(d.signs)
+	b := &booster{
+		histograms: histograms{data: d, sums: make([]kernel.Sum, padded)},
+		rules:      rules, router: ensemble.NewRouter(d.bins, d.Rows),
+		margins:   slices.Repeat([]float32{float32(d.LogOdds())}, padded),
+		gradients: make([]float32, padded), hessians: make([]float32, padded),
+		identity: make([]int32, d.Rows), rows: make([]int32, d.Rows),
+	}
+	for row := range b.identity {
+		b.identity[row] = int32(row)
+	}
+	b.skip = make([]bool, len(d.Columns))
+	b.chooseRows(d.columnCount(rules.ColumnShare))
+	return b
+}
+
+// setSums computes the rows' gradients and hessians, as finely as their totals allow.
+func (b *booster) setSums(ctx context.Context) error {
+	batches := (len(b.sums) + gradientBatch - 1) / gradientBatch
+	span := func(i int) (from, to int) { return i * gradientBatch, min((i+1)*gradientBatch, len(b.sums)) }
+	totals := make([][2]float32, batches)
+	err := parallel.For(ctx, batches, func(i int) error {
+		from, to := span(i)
+		totals[i][0], totals[i][1] = kernel.Logistic(b.gradients[from:to], b.hessians[from:to], b.margins[from:to], b.data.signs[from:to], b.data.weights[from:to])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	gradient, hessian := 1e-6, 1e-6
+	for _, total := range totals {
+		gradient, hessian = gradient+float64(total[0]), hessian+float64(total[1])
+	}
+	b.gradientScale, b.hessianScale = kernel.Range/gradient, kernel.Range/hessian
+	b.node.L2 = float32(min(max(1, b.rules.L2*b.hessianScale), 1<<50))
+	b.noise = float32(b.gradientScale * b.gradientScale / b.hessianScale)
+	return parallel.For(ctx, batches, func(i int) error {
+		from, to := span(i)
+		kernel.Quantize(b.sums[from:to], b.gradients[from:to], b.hessians[from:to], float32(b.gradientScale), float32(b.hessianScale))
+		return nil
+	})
+}
+
+func (b *booster) drawColumns() {
+	drawn := b.columns.draw(b.data.useful, b.data.columnCount(b.rules.ColumnShare), &b.random)
+	for j := range b.skip {
+		b.skip[j] = true
+	}
+	for _, c := range drawn {
+		b.skip[c.index] = false
+	}
+	if b.sparse == nil {
+		b.drawn.arrange(drawn)
+		b.layout = &b.drawn
+	}
+}
+
+// drawRows returns the rows that the tree learns from, at least one, and the others.
+func (b *booster) drawRows() (drawn, others []int32) {
+	if b.rules.RowShare < 1 {
+		limit, count, last := int64(b.rules.RowShare*math.MaxUint32), 0, len(b.rows)-1
+		for row := range b.rows {
+			b.rows[count], b.rows[last-row+count] = int32(row), int32(row)
+			count += int(uint64(int64(b.random.Uint64()>>32)-limit) >> 63)
+		}
+		return b.rows[:max(1, count)], b.rows[max(1, count):]
+	}
+	copy(b.rows, b.identity)
+	return b.rows, nil
+}
+
+// plant starts a tree whose only leaf holds the rows.
+func (b *booster) plant(ctx context.Context, rows []int32) {
+	root := leaf{rows: rows}
+	for _, row := range rows {
+		root.total += b.sums[row]
+	}
+	root.histogram = b.build(ctx, rows, root.total)
+	b.tree = ensemble.Tree{Nodes: append(b.tree.Nodes[:0], b.newNode(&root))}
+	b.leaves = append(b.leaves[:0], root)
+}
+
+func (b *booster) newNode(l *leaf) ensemble.Node {
+	step := float64(l.total.G()) / b.gradientScale / (float64(l.total.H())/b.hessianScale + b.rules.L2)
+	return ensemble.Node{Rows: int32(len(l.rows)), Value: float32(b.rules.LearningRate * min(max(step, -maxStep), maxStep))}
+}
+
+// divide splits a leaf in two. Unless they are the last, the children get histograms: the smaller
+// one's is built, and the larger one's is what remains of the parent's.
+func (b *booster) divide(ctx context.Context, parent *leaf, column int32, cut ensemble.Cut, leftTotal kernel.Sum, last bool) (left, right leaf) {
+	left = leaf{depth: parent.depth + 1, total: leftTotal}
+	right = leaf{depth: parent.depth + 1, total: parent.total - leftTotal}
+	left.rows, right.rows = b.router.Partition(&b.tree, column, cut, parent.rows)
+	left.node = b.tree.Split(parent.node, column, cut, b.newNode(&left), b.newNode(&right))
+	right.node = left.node + 1
+	if last || !b.canSplit(&left) && !b.canSplit(&right) {
+		b.release(&parent.histogram)
+		return left, right
+	}
+	smaller, larger := &left, &right
+	if len(left.rows) > len(right.rows) {
+		smaller, larger = larger, smaller
+	}
+	smaller.histogram, larger.histogram = b.build(ctx, smaller.rows, smaller.total), parent.histogram
+	kernel.Subtract(larger.histogram, smaller.histogram)
+	return left, right
+}
+
+func (b *booster) canSplit(l *leaf) bool {
+	return l.depth < b.rules.MaxDepth && len(l.rows) >= 2*b.rules.MinLeaf && float64(l.total.H()) >= 2*b.rules.MinHessian*b.hessianScale
+}
+
+// finish adds a final leaf's value to its rows' margins.
+func (b *booster) finish(l *leaf) {
+	b.release(&l.histogram)
+	ensemble.AddValues(b.margins, b.router, &b.tree, l.node, l.rows)
+}

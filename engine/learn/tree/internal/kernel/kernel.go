@@ -1,0 +1,100 @@
+// Package kernel holds the inner loops of the tree learners. Each is a variable that starts as
+// portable Go and is replaced by assembly where the processor has AVX2 and FMA. The assembly checks
+// no bounds, so callers must keep to what each kernel asks for.
+package kernel
+
+// Sum is a gradient in the high half and a hessian in the low half, both fixed-point. One integer
+// addition adds both, and gives the same result in any order.
+type Sum int64
+
+// Range is what the magnitudes of all rows' gradients, and of their hessians, are scaled to add up
+// to. It leaves half of an int32 for rounding.
+const Range = 1 << 30
+
+// Pack returns the sum of one gradient and one hessian, which must not be negative.
+func Pack(gradient, hessian int32) Sum { return Sum(gradient)<<32 | Sum(hessian) }
+
+// G returns the gradient.
+func (s Sum) G() int32 { return int32(s >> 32) }
+
+// H returns the hessian.
+func (s Sum) H() int32 { return int32(s) }
+
+// Lanes is how many columns share a block of a histogram.
+const Lanes = 8
+
+// Line is one bin of each column of a block, and one cache line. With columns side by side, a scan
+// over the bins works on all of them at once.
+type Line [Lanes]Sum
+
+// Scores holds one score for each column of a block.
+type Scores [Lanes]float32
+
+// Node is what scoring a cut needs to know of the node, in the units of its sums.
+type Node struct {
+	Total      Sum
+	L2         float32 // positive
+	MinHessian int32   // of each side
+}
+
+// Score returns G²/(H+L2) summed over both sides of a cut.
+func (n *Node) Score(left Sum) float32 {
+	right := n.Total - left
+	gl, hl := float32(left.G()), float32(left.H())+n.L2
+	gr, hr := float32(right.G()), float32(right.H())+n.L2
+	return (gl*gl*hr + gr*gr*hl) / (hl * hr)
+}
+
+// Allows reports whether both sides of a cut are heavy enough.
+func (n *Node) Allows(left Sum) bool {
+	return min(left.H(), (n.Total-left).H()) >= n.MinHessian
+}
+
+// Cuts is each column's best cut: its score, or -1 when none is allowed, and its last left line.
+type Cuts struct {
+	Scores Scores
+	Lines  [Lanes]int32
+}
+
+// Sides holds 1 for each bin that goes left and 0 for the others.
+type Sides [256]uint8
+
+// The kernels. Slices that are indexed together have the same length.
+var (
+	// AddColumns adds each row's sum to its bin in each of 1 to Lanes columns.
+	AddColumns = addColumns
+	// AddSparse adds each row's sum to slots[starts[row]:starts[row+1]], which count Sums from the
+	// histogram's start. Each row has a positive multiple of SlotStep of them.
+	AddSparse = addSparse
+	// Add adds from to to.
+	Add = add
+	// Subtract subtracts from from to.
+	Subtract = subtract
+	// Total sums each column of a block.
+	Total = total
+	// BestCuts finds each column's best allowed cut, the first among equals.
+	BestCuts = bestCuts
+	// AddScores adds the score of the cut after each line, whether allowed or not.
+	AddScores = addScores
+	// Partition moves the rows that go left to the front and the others to spare, both in order,
+	// and returns how many go left. Spare is at least as long as rows.
+	Partition = partition
+	// Logistic sets the log loss's weighted negative gradients and hessians, and returns the sums
+	// of their magnitudes. The length is a multiple of Lanes.
+	Logistic = logistic
+	// Quantize scales and packs gradients and hessians. No hessian becomes less than 1, so that only
+	// an empty bin has none. The length is a multiple of Lanes.
+	Quantize = quantize
+	// Descend sets each row of below to that of above times the row of factors that its fate
+	// selects. A row is a positive multiple of PointStep points.
+	Descend = descend
+	// Ascend adds each row of below to that of above, and to the row's credit its dot product with
+	// the row of credits that its fate selects. Rows are as for Descend.
+	Ascend = ascend
+)
+
+// How many slots and points the kernels take at a time.
+const (
+	SlotStep  = 4
+	PointStep = 4
+)

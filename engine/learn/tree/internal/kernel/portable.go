@@ -1,0 +1,124 @@
+package kernel
+
+import "math"
+
+// maxMargin keeps the exponential, and so the hessian, well inside a float32.
+const maxMargin = 30
+
+func addColumns(block []Line, rows []int32, sums []Sum, columns [][]uint8) {
+	for _, row := range rows {
+		sum := sums[row]
+		for lane, bins := range columns {
+			block[bins[row]][lane] += sum
+		}
+	}
+}
+
+func addSparse(histogram []Line, rows []int32, sums []Sum, starts []uint32, slots []uint16) {
+	for _, row := range rows {
+		sum := sums[row]
+		for _, slot := range slots[starts[row]:starts[row+1]] {
+			histogram[slot/Lanes][slot%Lanes] += sum
+		}
+	}
+}
+
+func (l *Line) add(other *Line) {
+	for lane := range l {
+		l[lane] += other[lane]
+	}
+}
+
+func add(to, from []Line) {
+	for i := range to {
+		to[i].add(&from[i])
+	}
+}
+
+func subtract(to, from []Line) {
+	for i := range to {
+		for lane := range Lanes {
+			to[i][lane] -= from[i][lane]
+		}
+	}
+}
+
+func total(sum *Line, block []Line) {
+	*sum = Line{}
+	for i := range block {
+		sum.add(&block[i])
+	}
+}
+
+func bestCuts(cuts *Cuts, block []Line, node *Node) {
+	for lane := range Lanes {
+		best, line, left := float32(-1), 0, Sum(0)
+		for i := range block {
+			if left += block[i][lane]; !node.Allows(left) {
+				continue
+			}
+			if score := node.Score(left); score > best {
+				best, line = score, i
+			}
+		}
+		cuts.Scores[lane], cuts.Lines[lane] = best, int32(line)
+	}
+}
+
+func addScores(scores []Scores, block []Line, node *Node) {
+	var left Line
+	for i := range block {
+		left.add(&block[i])
+		for lane, sum := range left {
+			scores[i][lane] += node.Score(sum)
+		}
+	}
+}
+
+func partition(rows, spare []int32, bins []uint8, sides *Sides) int {
+	left := 0
+	for i, row := range rows {
+		rows[left], spare[i-left] = row, row
+		left += int(sides[bins[row]])
+	}
+	return left
+}
+
+// A sign is 1 for a dropout and -1 otherwise.
+func logistic(gradients, hessians, margins, signs, weights []float32) (gradient, hessian float32) {
+	for i, margin := range margins {
+		odds := float32(math.Exp(float64(min(max(signs[i]*margin, -maxMargin), maxMargin))))
+		wrong := 1 / (1 + odds)
+		magnitude := weights[i] * wrong
+		gradients[i], hessians[i] = signs[i]*magnitude, magnitude*(odds*wrong)
+		gradient += magnitude
+		hessian += hessians[i]
+	}
+	return gradient, hessian
+}
+
+func quantize(sums []Sum, gradients, hessians []float32, gradientScale, hessianScale float32) {
+	round := func(v float32) int32 { return int32(math.RoundToEven(float64(v))) }
+	for i := range sums {
+		sums[i] = Pack(round(gradients[i]*gradientScale), max(1, round(hessians[i]*hessianScale)))
+	}
+}
+
+func descend(below, above, factors []float64, fates []uint8, points int) {
+	for row, fate := range fates {
+		for i, factor := range factors[int(fate)*points:][:points] {
+			below[row*points+i] = above[row*points+i] * factor
+		}
+	}
+}
+
+func ascend(credit, above, below, credits []float64, fates []uint8, points int) {
+	for row, fate := range fates {
+		dot := 0.0
+		for i, weight := range credits[int(fate)*points:][:points] {
+			above[row*points+i] += below[row*points+i]
+			dot += below[row*points+i] * weight
+		}
+		credit[row] += dot
+	}
+}
