@@ -6,6 +6,8 @@ import (
 	"encoding/csv"
 	"io"
 	"strconv"
+
+	"github.com/dropout-operator/dropout-operator/engine/table/formula"
 )
 
 // Entry is one line of a counselling list.
@@ -50,6 +52,9 @@ func top(list []byte, groups, limit int) (entries []Entry, ok bool) {
 		line, err := lines.Read()
 		if err != nil {
 			return entries, err == io.EOF
+		}
+		for i := range rank {
+			line[i] = formula.Unguard(line[i])
 		}
 		entry := Entry{ID: line[firstID:rank]}
 		if groups > 0 {

@@ -102,7 +102,11 @@ func (p Policy) Choose(runs []*Manifest, latest Latest) (*Manifest, error) {
 		return wanted, nil
 	}
 	published := first(func(run *Manifest) bool { return run.ID == latest.Run })
-	newest := first(acceptable)
+	// A Job can finish after a later term's has been published.
+	superseded := func(run *Manifest) bool {
+		return !latest.Pinned && slices.ContainsFunc(latest.Before(latest.Term), func(t Published) bool { return t.Term == run.Term })
+	}
+	newest := first(func(run *Manifest) bool { return acceptable(run) && !superseded(run) })
 	// Within a term, a run of an abandoned spec does not displace the published list unasked.
 	if newest == nil || published != nil && standing(published) && newest.Term == published.Term && !slices.Contains(p.Approved, newest.ID) {
 		return published, nil

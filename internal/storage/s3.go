@@ -111,19 +111,23 @@ func (s *S3) Open(ctx context.Context, object Object) (io.ReadCloser, error) {
 
 func (s *S3) get(ctx context.Context, object Object, version string) (io.ReadCloser, error) {
 	body, info, _, err := s.client.GetObject(ctx, s.bucket, object.Key, minio.GetObjectOptions{VersionID: version})
-	if err != nil {
-		err = s.explain(ctx, object.Key, err)
-		if object.ETag == "" || !errors.Is(err, ErrNotFound) {
-			return nil, err
-		}
-	} else {
-		// Comparing here, unlike If-Match, works on every server.
-		if object.ETag == "" || object.ETag == info.ETag {
-			return download{body, func(err error) error { return s.explain(ctx, object.Key, err) }}, nil
-		}
+	explain := func(err error) error { return s.explain(ctx, object.Key, err) }
+	pinned := object.ETag != ""
+	switch {
+	case err != nil:
+		err = explain(err)
+	case info.ETag == "" && info.Size == 0: // how SeaweedFS answers for a folder
+		body.Close()
+		err = fmt.Errorf("%s: %w", s.URI(object.Key), ErrNotFound)
+	case !pinned || object.ETag == info.ETag: // comparing here, unlike If-Match, works on every server
+		return download{body, explain}, nil
+	default:
 		body.Close()
 	}
-	return nil, fmt.Errorf("%s: %w", s.URI(object.Key), ErrChanged)
+	if err == nil || pinned && errors.Is(err, ErrNotFound) {
+		err = fmt.Errorf("%s: %w", s.URI(object.Key), ErrChanged)
+	}
+	return nil, err
 }
 
 type download struct {
