@@ -122,7 +122,7 @@ func (b *booster) setSums(ctx context.Context) error {
 		gradient, hessian = gradient+float64(total[0]), hessian+float64(total[1])
 	}
 	b.gradientScale, b.hessianScale = kernel.Range/gradient, kernel.Range/hessian
-	b.node.L2 = float32(min(max(1, b.rules.L2*b.hessianScale), 1<<50))
+	b.l2 = float32(min(max(1, b.rules.L2*b.hessianScale), 1<<50))
 	b.noise = float32(b.gradientScale * b.gradientScale / b.hessianScale)
 	return parallel.For(ctx, batches, func(i int) error {
 		from, to := span(i)

@@ -45,7 +45,7 @@ func NewGini(d *Data, rules GiniRules) *Gini {
 	if rules.ColumnShare == 0 {
 		g.tries = int(math.Sqrt(float64(len(d.useful))))
 	}
-	g.node.L2, g.skip = 1e-3, make([]bool, len(d.Columns))
+	g.l2, g.skip = 1e-3, make([]bool, len(d.Columns))
 	return g
 }
 

@@ -2,8 +2,8 @@ package grow
 
 import "context"
 
-// minRelativeGain is the share of a node's score below which a gain is only rounding.
-const minRelativeGain = 1e-6
+// minGain is the gain, in units of noise, below which a split is not worth making, as in XGBoost.
+const minGain = 1e-6
 
 // growGreedy gives each node its own best split. It leaves in b.leaves those that are not finished.
 func (b *booster) growGreedy(ctx context.Context) {
@@ -24,7 +24,7 @@ func (b *booster) consider(l *leaf) {
 	if l.histogram != nil && b.canSplit(l) {
 		b.setNode(l.total, len(l.rows), b.rules.MinLeaf, b.rules.MinHessian*b.hessianScale)
 		l.best = b.best(b.layout, l.histogram)
-		if l.gain = l.best.score - b.unsplit(); l.gain > minRelativeGain*b.unsplit() {
+		if l.gain = l.best.score - b.unsplit(); l.gain > minGain*b.noise {
 			b.leaves = append(b.leaves, *l)
 			return
 		}

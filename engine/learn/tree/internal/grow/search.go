@@ -22,6 +22,7 @@ func (s *split) column() column { return s.block.columns[s.lane] }
 // searcher finds a node's best split in its histogram.
 type searcher struct {
 	node kernel.Node
+	l2   float32
 	// perRow is the mean hessian of the node's rows. As in LightGBM, it stands in for counting them.
 	perRow float32
 	// noise is the gain that a split brings by chance when its column says nothing.
@@ -35,11 +36,11 @@ type searcher struct {
 
 // setNode prepares the search of a node whose children each need minLeaf rows and minHessian.
 func (s *searcher) setNode(total kernel.Sum, rows, minLeaf int, minHessian float64) {
-	s.node.Total, s.perRow = total, float32(total.H())/float32(rows)
+	s.perRow = float32(total.H()) / float32(rows)
 	if minLeaf > 1 {
 		minHessian = max(minHessian, (float64(minLeaf)-0.5)*float64(s.perRow))
 	}
-	s.node.MinHessian = int32(min(max(1, minHessian), kernel.Range))
+	s.node = kernel.NewNode(total, int32(min(max(1, minHessian), kernel.Range)), s.l2)
 }
 
 // unsplit returns the node's score without a split.

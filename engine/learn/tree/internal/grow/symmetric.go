@@ -47,7 +47,7 @@ func (b *booster) vote() {
 		if l.histogram == nil {
 			continue
 		}
-		b.node.Total = l.total
+		b.node = kernel.NewNode(l.total, 0, b.l2)
 		for i := range b.layout.blocks {
 			block := &b.layout.blocks[i]
 			for first := range block.directions() {
@@ -69,6 +69,10 @@ func (b *block) directions() int {
 // elect returns the best of the columns' best cuts, after adding noise to the roots of their scores.
 func (b *booster) elect(jitter float64) split {
 	random := rand.New(&b.random)
+	least := 0.0 // what the leaves' scores leave out
+	for _, l := range b.leaves {
+		least += float64(l.total.G()) * float64(l.total.G()) / (float64(l.total.H()) + 2*float64(b.l2))
+	}
 	best, highest := split{score: -1}, math.Inf(-1)
 	for i := range b.layout.blocks {
 		block := &b.layout.blocks[i]
@@ -77,7 +81,7 @@ func (b *booster) elect(jitter float64) split {
 				continue
 			}
 			s := b.bestVote(block, lane)
-			if noisy := math.Sqrt(float64(s.score)) + jitter*random.NormFloat64(); noisy > highest {
+			if noisy := math.Sqrt(least+float64(s.score)) + jitter*random.NormFloat64(); noisy > highest {
 				best, highest = s, noisy
 			}
 		}
@@ -86,7 +90,7 @@ func (b *booster) elect(jitter float64) split {
 }
 
 func (b *booster) bestVote(block *block, lane int) split {
-	best := split{block: block, lane: lane}
+	best := split{score: -1, block: block, lane: lane}
 	c := best.column()
 	try := func(first, from int) {
 		votes := b.votes[first][block.from:]

@@ -30,24 +30,31 @@ type Line [Lanes]Sum
 // Scores holds one score for each column of a block.
 type Scores [Lanes]float32
 
-// Node is what scoring a cut needs to know of the node, in the units of its sums.
+// Node is what scoring a cut needs to know of the node, in the units of its sums. The assembly
+// relies on the order of the fields.
 type Node struct {
-	Total      Sum
-	L2         float32 // positive
-	MinHessian int32   // of each side
+	Total          Sum
+	minHessian     int32
+	l2, mass, mean float32
 }
 
-// Score returns G²/(H+L2) summed over both sides of a cut.
+// NewNode returns a node whose sides each need minHessian. The penalty l2 must be positive.
+func NewNode(total Sum, minHessian int32, l2 float32) Node {
+	mass := float32(total.H()) + 2*l2
+	return Node{Total: total, minHessian: minHessian, l2: l2, mass: mass, mean: float32(total.G()) / mass}
+}
+
+// Score returns G²/(H+l2) summed over both sides of a cut, less a constant of the node: the least
+// that the sum can be. Leaving that out saves a division, and the digits that it would take up.
 func (n *Node) Score(left Sum) float32 {
-	right := n.Total - left
-	gl, hl := float32(left.G()), float32(left.H())+n.L2
-	gr, hr := float32(right.G()), float32(right.H())+n.L2
-	return (gl*gl*hr + gr*gr*hl) / (hl * hr)
+	hl, hr := float32(left.H())+n.l2, float32((n.Total-left).H())+n.l2
+	excess := float32(left.G()) - n.mean*hl
+	return excess * excess / (hl * hr) * n.mass
 }
 
 // Allows reports whether both sides of a cut are heavy enough.
 func (n *Node) Allows(left Sum) bool {
-	return min(left.H(), (n.Total-left).H()) >= n.MinHessian
+	return min(left.H(), (n.Total-left).H()) >= n.minHessian
 }
 
 // Cuts is each column's best cut: its score, or -1 when none is allowed, and its last left line.
