@@ -31,7 +31,7 @@ e2e: ## Build the image and test it on a throwaway cluster; E2E_FLAGS go to the 
 lint: ## Run go vet and golangci-lint
 	@hack/tool golangci-lint
 	go vet -tags e2e ./...
-	golangci-lint run --allow-serial-runners ./...
+	bin/golangci-lint run --allow-serial-runners ./...
 
 generate: ## Regenerate the CRD, RBAC, the resource's reference and the assembly
 	@hack/tool controller-gen
@@ -52,9 +52,9 @@ dist/install.yaml: ## Write one manifest that installs the operator from IMAGE
 	@hack/tool kubectl
 	@mkdir -p dist/kustomize
 	@printf 'resources: [../../config/default]\nimages: [{name: dropout-operator, newName: "%s"}]\n' '$(IMAGE)' >dist/kustomize/kustomization.yaml
-	kubectl kustomize dist/kustomize >$@
+	bin/kubectl kustomize dist/kustomize >$@
 
 dist: dist/install.yaml ## Write install.yaml, the packaged chart and the release archives into dist/
 	@hack/tool helm goreleaser
-	helm package charts/dropout-operator --destination dist
-	goreleaser release --snapshot --clean
+	bin/helm package charts/dropout-operator --destination dist
+	bin/goreleaser release --snapshot --clean

@@ -11,6 +11,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -96,8 +97,11 @@ func (l *Ledger) readJSON(ctx context.Context, object storage.Object, into any) 
 	return true, nil
 }
 
+// ErrDamaged means that something that the ledger wrote has been changed or deleted. It is bad input.
+var ErrDamaged = badinput.Errorf("missing or altered")
+
 func (l *Ledger) damaged(key string) error {
-	return badinput.Errorf("%s is not as it was written; restore it from a backup, or request a rerun after deleting it", l.store.URI(key))
+	return fmt.Errorf("%s is %w; restore it, or start afresh by deleting it and any run that it is part of", l.store.URI(key), ErrDamaged)
 }
 
 func encodeJSON(value any) ([]byte, error) {

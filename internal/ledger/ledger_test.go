@@ -217,7 +217,7 @@ func TestScratch(t *testing.T) {
 	for index := range 2 {
 		check(book.ReportProgress(ctx, active, &ledger.Shard{Index: index, Count: 2}, ledger.Progress{Stage: "tuning", Done: 1 + index, Total: 5}))
 	}
-	equal(t, must(book.Progress(ctx, active)), ledger.Progress{Stage: "tuning", Done: 3, Total: 10})
+	equal(t, must(book.Progress(ctx, active)), ledger.Progress{Stage: "tuning", Done: 3, Total: 5})
 	check(book.ReportProgress(ctx, active, nil, ledger.Progress{Stage: "refit", Total: 1}))
 	equal(t, must(book.Progress(ctx, active)), ledger.Progress{Stage: "refit", Total: 1})
 

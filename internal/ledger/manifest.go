@@ -98,8 +98,7 @@ func (l *Ledger) open(ctx context.Context, run *Manifest, name string) (io.ReadC
 	key := l.runKey(run.ID, name)
 	body, err := l.store.Open(ctx, storage.Object{Key: key})
 	if errors.Is(err, storage.ErrNotFound) {
-		// Not ErrNotFound itself, which callers take for a late snapshot.
-		return nil, badinput.Errorf("%s is missing from its run; restore it from a backup, or request a rerun", l.store.URI(key))
+		return nil, l.damaged(key)
 	}
 	if err != nil {
 		return nil, err

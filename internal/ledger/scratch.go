@@ -44,7 +44,7 @@ func (c Checkpoints) Save(ctx context.Context, task string, data []byte) error {
 	return c.ledger.store.Put(ctx, c.key(task), data, storage.Always)
 }
 
-// Progress is how far a run has come.
+// Progress is how far a run has come. A shard counts the tasks that it has done, of the whole run's.
 type Progress struct {
 	Stage string `json:"stage"`
 	Done  int    `json:"done"`
@@ -66,8 +66,8 @@ func (l *Ledger) ReportProgress(ctx context.Context, id ID, shard *Shard, progre
 
 const finalProgress = "progress.json"
 
-// Progress returns that of the step that writes the run or, before it starts, the sum over the
-// shards that have started. It is zero before any has.
+// Progress returns that of the step that writes the run or, before it starts, that of the shards
+// together. It is zero before any has reported.
 func (l *Ledger) Progress(ctx context.Context, id ID) (Progress, error) {
 	var sum Progress
 	if found, err := l.readJSON(ctx, storage.Object{Key: l.scratchKey(id, finalProgress)}, &sum); found || err != nil {
@@ -82,7 +82,7 @@ func (l *Ledger) Progress(ctx context.Context, id ID) (Progress, error) {
 		if _, err := l.readJSON(ctx, storage.Object{Key: object.Key}, &shard); err != nil {
 			return Progress{}, err
 		}
-		sum = Progress{Stage: shard.Stage, Done: sum.Done + shard.Done, Total: sum.Total + shard.Total}
+		sum = Progress{Stage: shard.Stage, Done: sum.Done + shard.Done, Total: max(sum.Total, shard.Total)}
 	}
 	return sum, nil
 }

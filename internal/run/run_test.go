@@ -1,0 +1,270 @@
+package run_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+	"github.com/dropout-operator/dropout-operator/internal/storage/faulty"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
+)
+
+var quick = spec.Selection{Learners: []string{"naive-bayes"}, Samplers: []string{"none"}, Grids: map[string]spec.Grid{"naive-bayes": {"laplace": {1}}}}
+
+// world is a bucket with a snapshot at <term>/cohort.csv.
+type world struct {
+	*testing.T
+	store storage.Store
+	spec  ledger.Spec
+}
+
+func newWorld(t *testing.T) *world {
+	_, cohort := synthetic.Flat(1, 4, 0)
+	cohort.Path = "{term}/cohort.csv"
+	return &world{t, storage.Folder(t.TempDir()), ledger.Spec{Cohort: cohort, Selection: quick}}
+}
+
+func (w *world) put(key string, data []byte) {
+	check(w.store.Put(w.Context(), key, data, storage.Always))
+}
+
+func (w *world) upload(term string, seed uint64) {
+	files, _ := synthetic.Flat(600, 4, seed)
+	w.put(term+"/cohort.csv", files["cohort.csv"])
+}
+
+func (w *world) ledger() *ledger.Ledger { return ledger.New(w.store, "out") }
+
+func (w *world) local(store storage.Store, term string) (run.Outcome, error) {
+	return run.Local(w.Context(), run.Request{Source: store, Ledger: ledger.New(store, "out"), Term: term, Spec: w.spec})
+}
+
+func (w *world) order(term string) ledger.Order {
+	inputs := must(ledger.Resolve(w.Context(), w.store, w.spec.Cohort, term))
+	return ledger.Order{Prefix: "out", ID: ledger.NewID(term, w.spec, inputs), Term: term, Spec: w.spec, Inputs: inputs}
+}
+
+func (w *world) job(store storage.Store, order ledger.Order, shard *ledger.Shard) error {
+	return run.Job(w.Context(), store, order, shard, slog.New(slog.DiscardHandler))
+}
+
+// published reads the published run as a consumer would, checking every file.
+func (w *world) published() *ledger.Manifest {
+	manifest := must(w.ledger().Manifest(w.Context(), must(w.ledger().Latest(w.Context())).Run))
+	for name := range manifest.Files {
+		must(w.ledger().ReadFile(w.Context(), manifest, name))
+	}
+	return manifest
+}
+
+func (w *world) count(prefix string) int { return len(must(w.store.List(w.Context(), prefix))) }
+
+func (w *world) copy() *world {
+	other := &world{w.T, storage.Folder(w.TempDir()), w.spec}
+	for _, object := range must(w.store.List(w.Context(), "")) {
+		other.put(object.Key, must(storage.ReadAll(w.Context(), w.store, object, object.Size)))
+	}
+	return other
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestEveryStorageCallOfARunCanFail(t *testing.T) {
+	start := newWorld(t)
+	start.upload("1", 1)
+	start.upload("2", 2)
+	old := must(start.local(start.store, "1")).Manifest
+	clean := start.copy()
+	want := must(clean.local(clean.store, "2")).Manifest
+	for _, fault := range faulty.Faults {
+		t.Run(string(fault), func(t *testing.T) {
+			t.Parallel()
+			for at := int64(1); ; at++ {
+				w := (&world{t, start.store, start.spec}).copy()
+				broken := &faulty.Store{Store: w.store, Fault: fault, At: at}
+				_, err := w.local(broken, "2")
+				if !broken.Struck() {
+					t.Logf("broke each of %d calls", at-1)
+					break
+				}
+				if badinput.Is(err) {
+					t.Errorf("call %d: a passing fault would not be retried: %v", at, err)
+				}
+				if seen := w.published().ID; seen != want.ID && (seen != old.ID || err == nil) {
+					t.Errorf("call %d: a reader sees %s after error %v", at, seen, err)
+				}
+
+				must(w.local(w.store, "2"))
+				equal(t, w.published().Files, want.Files)
+				equal(t, []int{len(must(w.ledger().Runs(t.Context()))), w.count("out/scratch/")}, []int{2, 0})
+			}
+		})
+	}
+}
+
+// taskLog counts the writes of each checkpoint.
+type taskLog struct {
+	storage.Store
+	mu     sync.Mutex
+	writes map[string]int
+	// diesAfter is the number of checkpoints after which no more can be written, or 0.
+	diesAfter int
+}
+
+func (l *taskLog) Put(ctx context.Context, key string, data []byte, condition storage.Condition) error {
+	if strings.Contains(key, "/tasks/") {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.diesAfter > 0 && len(l.writes) >= l.diesAfter {
+			return faulty.ErrInjected
+		}
+		l.writes[key]++
+	}
+	return l.Store.Put(ctx, key, data, condition)
+}
+
+func TestShardsAndRetriesDoEachTaskOnceAndGiveTheSameBytes(t *testing.T) {
+	w := newWorld(t)
+	w.spec.Selection.Samplers = []string{"none", "smote"}
+	w.upload("1", 1)
+	alone := w.copy()
+	want := must(alone.local(alone.store, "1")).Manifest
+
+	order, log := w.order("1"), &taskLog{Store: w.store, writes: map[string]int{}, diesAfter: 1}
+	if err := w.job(log, order, &ledger.Shard{Index: 0, Count: 3}); !errors.Is(err, faulty.ErrInjected) {
+		t.Fatalf("the evicted shard: %v", err)
+	}
+	log.diesAfter = 0
+	for index := range 3 {
+		check(w.job(log, order, &ledger.Shard{Index: index, Count: 3}))
+	}
+	progress := must(w.ledger().Progress(t.Context(), order.ID))
+	equal(t, []int{progress.Done, progress.Total, len(log.writes), w.count("out/runs/")}, []int{10, 10, 10, 0})
+
+	check(w.job(log, order, nil))
+	equal(t, must(w.ledger().Manifest(t.Context(), order.ID)).Files, want.Files)
+	for key, writes := range log.writes {
+		if writes != 1 {
+			t.Errorf("%s was written %d times", key, writes)
+		}
+	}
+	equal(t, w.count("out/scratch/"), 0)
+	equal(t, must(w.ledger().Latest(t.Context())).Run, "")
+
+	check(w.store.Delete(t.Context(), "1/cohort.csv"))
+	check(w.job(w.store, order, nil)) // a finished run needs no snapshot
+}
+
+func TestLocalRunsOnTheFilesAsTheyAreNow(t *testing.T) {
+	w := newWorld(t)
+	w.upload("1", 1)
+	first, again := must(w.local(w.store, "1")), must(w.local(w.store, "1"))
+	w.upload("1", 2)
+	changed := must(w.local(w.store, "1"))
+	equal(t, w.published().ID, changed.Manifest.ID)
+	w.upload("1", 1)
+	restored := must(w.local(w.store, "1"))
+	equal(t, []bool{first.Reused, again.Reused, changed.Reused, restored.Reused}, []bool{false, true, false, true})
+	equal(t, w.published(), first.Manifest)
+	equal(t, first.Manifest.Inputs[0].SHA256, must(w.store.Stat(t.Context(), "1/cohort.csv")).ETag)
+}
+
+func TestLocalLeavesTheListAloneWhenHeldOrOwned(t *testing.T) {
+	w := newWorld(t)
+	w.upload("1", 1)
+	w.upload("2", 2)
+	good := must(w.local(w.store, "1")).Manifest
+	held := must(run.Local(t.Context(), run.Request{
+		Source: w.store, Ledger: w.ledger(), Term: "2", Spec: w.spec, Policy: ledger.Policy{Gates: ledger.Gates{MinListSize: 1000}},
+	}))
+	equal(t, len(held.Holds), 1)
+	equal(t, w.published().ID, good.ID)
+
+	must(w.ledger().Publish(t.Context(), "ns/name", good, false))
+	w.upload("3", 3)
+	before := w.count("out/")
+	if _, err := w.local(w.store, "3"); !errors.Is(err, ledger.ErrOwned) || w.count("out/") != before {
+		t.Errorf("in a resource's prefix: %v", err)
+	}
+}
+
+func TestARerunBuildsOnEarlierTermsOnly(t *testing.T) {
+	w := newWorld(t)
+	var runs []*ledger.Manifest
+	for term := range 3 {
+		w.upload(fmt.Sprint(term), uint64(term))
+		runs = append(runs, must(w.local(w.store, fmt.Sprint(term))).Manifest)
+	}
+	w.spec.Rerun = "again"
+	rerun := must(w.local(w.store, "2")).Manifest
+	equal(t, rerun.Earlier, []ledger.ID{runs[1].ID, runs[0].ID})
+	for _, name := range []string{ledger.ModelFile, ledger.ListFile} {
+		equal(t, rerun.Files[name], runs[2].Files[name])
+	}
+
+	check(w.store.Delete(t.Context(), "out/runs/"+string(runs[0].ID)+"/"+ledger.ScoresFile))
+	w.spec.Rerun = "after a purge"
+	rerun = must(w.local(w.store, "2")).Manifest
+	equal(t, rerun.Earlier, []ledger.ID{runs[1].ID})
+	equal(t, rerun.Findings[len(rerun.Findings)-1].Check, "earlier-run")
+}
+
+func TestAJobReadsOnlyWhatItsRunWasNamedFor(t *testing.T) {
+	w := newWorld(t)
+	w.upload("1", 1)
+	order := w.order("1")
+	w.upload("1", 2)
+	equal(t, ledger.FailureOf(w.job(w.store, order, nil)).Kind, ledger.InputChanged)
+	equal(t, w.count("out/runs/"), 0)
+}
+
+func TestAJobRefusesLastTermsSnapshot(t *testing.T) {
+	history, historyCohort := synthetic.University(1500, 1)
+	flat, flatCohort := synthetic.Flat(600, 4, 1)
+	for name, c := range map[string]struct {
+		files  map[string][]byte
+		cohort spec.Cohort
+		edit   string
+	}{
+		"the same term, exported again": {history, historyCohort, "\n"},
+		"the same flat file":            {flat, flatCohort, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.spec.Cohort = c.cohort
+			for key, data := range c.files {
+				w.put(key, data)
+			}
+			must(w.ledger().Publish(t.Context(), "", must(w.local(w.store, "spring")).Manifest, false))
+			w.put(c.cohort.Path, append(c.files[c.cohort.Path], c.edit...))
+			equal(t, ledger.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, ledger.StaleSnapshot)
+		})
+	}
+}
