@@ -41,6 +41,8 @@ func (c *cells) push(value float64, f form) {
 
 func (c *cells) addMissing() { c.push(math.NaN(), missing) }
 
+func (c *cells) repeat(row int) { c.push(c.values[row], c.forms[row]) }
+
 // addNumber adds a cell that the file stores as a number.
 func (c *cells) addNumber(value float64) error {
 	switch {
@@ -60,6 +62,10 @@ func (c *cells) addNumber(value float64) error {
 func (c *cells) addText(text string) error {
 	if len(text) > maxCellBytes {
 		return errLongCell
+	}
+	if len(text) == 1 && text[0]-'0' <= 9 && c.role != verbatim { // most cells of most cohorts
+		c.push(float64(text[0]-'0'), exact)
+		return nil
 	}
 	if text = unwrap(trim(text)); text == "" {
 		c.addMissing()

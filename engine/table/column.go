@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
@@ -21,6 +22,9 @@ func (d *draft) errorAt(row int, format string, args ...any) error {
 // column gives the draft its final values. Numbers and dates take over the draft's memory.
 func (d *draft) column(c conventions) (*Column, error) {
 	column := &Column{Name: d.name, Kind: d.kind}
+	if cap(d.values) > len(d.values)*5/4+1 { // blank rows were counted
+		d.values = slices.Clone(d.values)
+	}
 	var err error
 	switch d.kind {
 	case Number:
@@ -84,6 +88,9 @@ func (d *draft) categories(c conventions) ([]int32, []string, error) {
 	}
 	spellings := make([]string, len(d.meanings))
 	for i, m := range d.meanings {
+		if strings.ContainsRune(m.level, utf8.RuneError) { // different categories may have become one
+			return nil, nil, d.errorAt(d.firstWord(func(j int) bool { return j == i }), "letters were lost in decoding; correct cohort.encoding, or export the file again as UTF-8")
+		}
 		spellings[i] = m.level
 	}
 	codes, levels := d.encode(spellings, groups)
@@ -98,8 +105,17 @@ func (d *draft) categories(c conventions) ([]int32, []string, error) {
 // written so, are people's names.
 func (d *draft) texts() ([]int32, []string) {
 	for i, text := range d.words {
-		if len(text) <= len("#VALUE!") && missingMarks[Fold(text)] && !slices.Contains([]string{"Na", "Nan", "Nat", "Null"}, text) {
+		if len(text) <= len("#VALUE!") && !allDigits(text) && missingMarks[Fold(text)] && !slices.Contains([]string{"Na", "Nan", "Nat", "Null"}, text) {
 			d.words[i] = ""
+		}
+	}
+	// pandas writes whole numbers as 1234.0 as soon as one is missing.
+	if !slices.ContainsFunc(d.words, func(text string) bool {
+		whole, ok := strings.CutSuffix(text, ".0")
+		return text != "" && (!ok || !allDigits(whole))
+	}) {
+		for i, text := range d.words {
+			d.words[i] = strings.TrimSuffix(text, ".0")
 		}
 	}
 	return d.encode(d.words, [formCount]bool{})

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"encoding/binary"
 	"io"
 	"slices"
 	"strings"
@@ -26,12 +27,17 @@ func decode(r io.Reader, sample accents, label string) io.Reader {
 type accents []byte
 
 func (a *accents) collect(chunk []byte) {
-	const wanted = 1024
+	const wanted, highBits = 1024, 0x8080808080808080
 	for i := 0; i < len(chunk) && len(*a) < wanted; i++ {
 		if b := chunk[i]; b >= utf8.RuneSelf {
 			*a = append(*a, b)
-		} else if n := len(*a); n == 0 || (*a)[n-1] != ' ' {
+			continue
+		}
+		if n := len(*a); n == 0 || (*a)[n-1] != ' ' {
 			*a = append(*a, ' ')
+		}
+		for i+9 <= len(chunk) && binary.LittleEndian.Uint64(chunk[i+1:])&highBits == 0 {
+			i += 8
 		}
 	}
 }

@@ -28,7 +28,7 @@ type grid struct {
 	width   int // of the usual row
 	unnamed []int
 	targets []*cells
-	footer  int // line of the latest row, if that is a total or a note
+	last    record
 }
 
 // A batch of rows is small enough to stay in the cache while its columns are taken in turn.
@@ -70,8 +70,8 @@ func (g *grid) read(ctx context.Context) error {
 			return err
 		}
 	}
-	if g.footer > 0 {
-		return badinput.Errorf("%s is a total or a note, not a student; remove it", g.where(g.footer))
+	if g.last.cells != nil && g.isFooter(g.last) {
+		return badinput.Errorf("%s is a total or a note, not a student; remove it", g.where(g.last.line))
 	}
 	return nil
 }
@@ -88,7 +88,7 @@ func nextFilled(next func() (record, error)) (record, error) {
 
 func (g *grid) readHeader() error {
 	var rows []record
-	for bytes := 0; len(rows) < sampleRows && bytes < 2*maxRecordBytes; {
+	for bytes := 0; len(rows) < sampleRows && bytes < 8*maxRecordBytes; {
 		r, err := nextFilled(g.next)
 		if errors.Is(err, io.EOF) {
 			break
@@ -147,13 +147,11 @@ func (g *grid) split(batch []string) (_ []string, lines []int, err error) {
 		if err := g.checkShape(r); err != nil {
 			return batch, lines, err
 		}
-		if g.footer = 0; g.isFooter(r) {
-			g.footer = r.line
-		}
 		batch = append(batch, r.cells[:min(g.reach, len(r.cells))]...)
 		for range g.reach - len(r.cells) {
 			batch = append(batch, "")
 		}
+		g.last = record{batch[len(batch)-g.reach:], r.line}
 		lines, bytes = append(lines, r.line), bytes+r.size()
 	}
 	return batch, lines, nil
@@ -190,14 +188,12 @@ func (g *grid) checkShape(r record) error {
 
 var totals = regexp.MustCompile(`(?i)^((grand |sub)?totals?( geral| general)?|sum|summe|gesamt|합계):?$`)
 
-// isFooter reports whether a row, if it is the last, is a total or a lone sentence.
+// isFooter reports whether the last row is a total or a lone sentence.
 func (g *grid) isFooter(r record) bool {
-	first := slices.IndexFunc(r.cells, filled)
-	cell := trim(r.cells[first])
-	if g.reach > 2 && !slices.ContainsFunc(r.cells[first+1:], filled) && strings.Contains(cell, " ") {
-		return true
-	}
-	return cell[0] > '9' && totals.MatchString(cell)
+	count, _ := r.fill()
+	first := trim(r.cells[slices.IndexFunc(r.cells, filled)])
+	sentence := strings.Count(first, " ") > 1 || strings.Contains(first, ": ")
+	return totals.MatchString(first) || count == 1 && g.reach > 2 && sentence
 }
 
 func (g *grid) convert(batch []string, from int) error {

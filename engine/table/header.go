@@ -16,7 +16,10 @@ const sampleRows = 100
 
 func filled(cell string) bool { return trim(cell) != "" }
 
-func (r record) blank() bool { return !slices.ContainsFunc(r.cells, filled) }
+// blank also holds for a rule of dashes, and for a row of nothing but signs.
+func (r record) blank() bool {
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsFunc(cell, alphanumeric) })
+}
 
 // fill returns how many cells hold something, and how far they reach.
 func (r record) fill() (count, reach int) {

@@ -134,16 +134,19 @@ func (d *draft) strays(regular, odd int) bool {
 	if regular > odd && (odd == 1 || odd*20 <= regular) {
 		return true
 	}
-	oddValues, regularValues := 0, 0
+	oddValues, signed, regularValues := 0, 0, 0
 	for _, m := range d.meanings {
 		if m.form == word && !m.date.valid() {
 			oddValues++
+			if whole, ok := strings.CutSuffix(m.level, "-"); ok && allDigits(whole) {
+				signed++ // a negative number or a school mark: only the user knows
+			}
 		} else if m.form != missing {
 			regularValues++
 		}
 	}
 	enough := max(20, 2*oddValues)
-	return regularValues+d.distinctNumbers(enough+1) > enough
+	return signed > 0 && signed == oddValues || regularValues+d.distinctNumbers(enough+1) > enough
 }
 
 // distinctNumbers counts the different bare numbers, up to limit.

@@ -9,7 +9,7 @@ const (
 	maxColumns     = 20_000
 	maxCells       = 500_000_000
 	maxCellBytes   = 64 << 10
-	maxRecordBytes = 4 << 20  // one row of a text file
+	maxRecordBytes = 1 << 20  // one row of a text file
 	maxPieceBytes  = 64 << 20 // what a library holds whole, such as a Parquet page
 	maxLevels      = 20_000
 )

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,8 +24,11 @@ const (
 	formCount
 )
 
-// exactDigits is how many decimal digits a float64 always holds.
-const exactDigits = 15
+// How many decimal digits always fit.
+const (
+	exactDigits = 15 // in a float64
+	wordDigits  = 19 // in a uint64
+)
 
 // parseNumber reads a bare number in any common notation. The form is word if it is none.
 func parseNumber(text string) (float64, form) {
@@ -68,18 +72,31 @@ func parseSimple(text string) (float64, form) {
 	default:
 		f = comma
 	}
-	if len(body) > exactDigits {
-		return parseFloat(strings.Replace(text, ",", ".", 1), f)
-	}
-	// Both operands are exact, so the quotient is correctly rounded.
 	value := float64(mantissa)
-	if decimals > 0 {
-		value /= math.Pow10(decimals)
+	switch {
+	case len(body) > wordDigits && (decimals > wordDigits || len(strings.TrimLeft(body, "0.,")) > wordDigits):
+		return parseFloat(strings.Replace(text, ",", ".", 1), f)
+	case decimals > 0:
+		value = quotient(mantissa, uint64(math.Pow10(decimals)))
 	}
 	if text[0] == '-' && value != 0 {
 		value = -value
 	}
 	return value, f
+}
+
+// quotient returns a/b correctly rounded, as [strconv.ParseFloat] would after reading the digits again.
+func quotient(a, b uint64) float64 {
+	if a == 0 || a|b < 1<<53 {
+		return float64(a) / float64(b)
+	}
+	shiftA, shiftB := bits.LeadingZeros64(a), bits.LeadingZeros64(b)
+	a, b = a<<shiftA, b<<shiftB
+	q, remainder := bits.Div64(a>>1, a<<63, b)
+	if remainder != 0 {
+		q |= 1 // breaks what would look like a tie
+	}
+	return math.Ldexp(float64(q), shiftB-shiftA-63)
 }
 
 func unsigned(text string) string {

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -123,53 +122,14 @@ func (p *parquetFile) readColumn(b *builder, column *parquet.Column, c *cells) e
 	if add == nil {
 		return badinput.Errorf("%s: column %q has the unsupported type %s; cast it, or name it in cohort.exclude", p.Name, c.name, column.Type())
 	}
-	values := make([]parquet.Value, 512)
+	r := chunkReader{builder: b, cells: c, add: add, buffer: make([]parquet.Value, 256)}
 	for _, group := range p.file.RowGroups() {
-		end := len(c.forms) + int(group.NumRows())
-		err := eachBatch(group.ColumnChunks()[column.Index()], values, func(batch []parquet.Value) error {
-			if len(c.forms)+len(batch) > end {
-				return errDamaged
-			}
-			for i := range batch {
-				if batch[i].IsNull() {
-					c.addMissing()
-				} else if err := add(&batch[i]); err != nil {
-					return b.refuse(c, err)
-				}
-			}
-			return nil
-		})
+		err := r.read(group.ColumnChunks()[column.Index()], int(group.NumRows()))
 		if badinput.Is(err) {
 			return err
-		}
-		if err != nil || len(c.forms) != end {
-			return fmt.Errorf("column %q: %w", c.name, cmp.Or(err, errDamaged))
+		} else if err != nil {
+			return fmt.Errorf("column %q: %w", c.name, err)
 		}
 	}
 	return nil
-}
-
-func eachBatch(chunk parquet.ColumnChunk, buffer []parquet.Value, use func([]parquet.Value) error) error {
-	pages := chunk.Pages()
-	defer pages.Close()
-	for {
-		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		for values := page.Values(); err == nil; {
-			var n int
-			n, err = values.ReadValues(buffer)
-			if n == 0 && err == nil {
-				return errDamaged
-			}
-			err = cmp.Or(use(buffer[:n]), err)
-		}
-		parquet.Release(page)
-		if !errors.Is(err, io.EOF) {
-			return err
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -108,8 +109,24 @@ func (b *builder) finish(ctx context.Context) (*Table, error) {
 		drafts[i] = nil
 		return err
 	})
+	if err == nil {
+		err = t.checkNoEmptyRow()
+	}
 	if err != nil {
 		return nil, err
 	}
 	return t, nil
+}
+
+// checkNoEmptyRow refuses a row of nulls or NAs, which would be scored as if it were a student.
+func (t *Table) checkNoEmptyRow() error {
+	if len(t.Columns) < 2 || slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind == Skipped }) {
+		return nil
+	}
+	for row := range t.Rows {
+		if !slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.has(row) }) {
+			return badinput.Errorf("%s has no value in any column; remove the row", t.Where(row))
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/cases"
@@ -39,18 +40,28 @@ func squeeze(text string) string { return strings.Join(strings.Fields(text), " "
 
 // trim removes the spaces and invisible characters around a cell.
 func trim(text string) string {
-	visible := func(b byte) bool { return b > ' ' && b <= unicode.MaxASCII }
-	if text == "" || visible(text[0]) && visible(text[len(text)-1]) {
+	const first, span = '!', '~' - '!' // of visible ASCII
+	if text == "" || text[0]-first <= span && text[len(text)-1]-first <= span {
 		return text
 	}
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	return strings.TrimFunc(text, invisible)
 }
 
-// Level returns the one spelling of a category or status. It is folded like a name; a number loses
-// its padding; yes and true become "1", no and false "0"; and a mark for a missing value becomes "".
+func invisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+
+func alphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Level returns the one spelling of a category or status. It is folded like a name; a word loses a
+// final period and a number its padding; yes and true become "1", no and false "0"; and a mark for a
+// missing value becomes "".
 func Level(text string) string { return foldedLevel(Fold(text)) }
 
 func foldedLevel(level string) string {
+	if bare, ok := strings.CutSuffix(level, "."); ok {
+		if last, _ := utf8.DecodeLastRuneInString(bare); unicode.IsLetter(last) {
+			level = bare
+		}
+	}
 	if missingMarks[level] {
 		return ""
 	}
@@ -70,7 +81,7 @@ func foldedLevel(level string) string {
 }
 
 // missingMarks are what people, databases, statistics packages and spreadsheets write for no value.
-var missingMarks = set("", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "(null)", "<null>", `\n`,
+var missingMarks = set("", "na", "n/a", "n.a", "n.a.", "<na>", "nan", "nat", "null", "(null)", "<null>", `\n`,
 	"-", "--", "---", "?", ".", "#n/a", "#n/d", "#nv", "#null!", "#div/0!", "#value!", "#num!")
 
 // truths include the words that spreadsheets in other languages write for true and false.
@@ -125,7 +136,7 @@ func distance(a, b string) float64 {
 // letters reduces a name to its unaccented letters and digits.
 func letters(name string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if alphanumeric(r) {
 			return r
 		}
 		return -1

@@ -70,14 +70,18 @@ type Column struct {
 // Text returns a row's value as text, or "" when it is missing.
 func (c *Column) Text(row int) string {
 	switch {
-	case c.Codes != nil && c.Codes[row] >= 0:
-		return c.Levels[c.Codes[row]]
-	case c.Numbers == nil || math.IsNaN(c.Numbers[row]):
+	case !c.has(row):
 		return ""
+	case c.Codes != nil:
+		return c.Levels[c.Codes[row]]
 	case c.Kind == Date:
 		return formatDays(c.Numbers[row])
 	}
 	return formatNumber(c.Numbers[row])
+}
+
+func (c *Column) has(row int) bool {
+	return c.Codes != nil && c.Codes[row] >= 0 || c.Numbers != nil && !math.IsNaN(c.Numbers[row])
 }
 
 // Table is a file's rows, in the file's order.

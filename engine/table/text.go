@@ -22,6 +22,7 @@ type textFile struct {
 
 	size           int64
 	feeds, returns int64
+	quoted         bool
 	accents        accents
 }
 
@@ -44,6 +45,7 @@ func openText(ctx context.Context, f File, gzipped bool, encoding string) (sourc
 		chunk := buffer[:n]
 		feeds, returns := bytes.Count(chunk, []byte{'\n'}), bytes.Count(chunk, []byte{'\r'})
 		t.size, t.feeds, t.returns = t.size+int64(n), t.feeds+int64(feeds), t.returns+int64(returns)
+		t.quoted = t.quoted || bytes.IndexByte(chunk, '"') >= 0
 		t.accents.collect(chunk)
 		if unbroken += n; feeds+returns > 0 {
 			unbroken = 0
@@ -99,7 +101,7 @@ func (t *textFile) read(ctx context.Context, b *builder) error {
 
 func (t *textFile) checkIsTable(start []byte) error {
 	if bytes.IndexByte(start, 0) >= 0 {
-		return badinput.Errorf("%s is not text, Parquet or xlsx; export it as one of them or, if it is UTF-16 without a byte order mark, set cohort.encoding to UTF-16LE", t.Name)
+		return badinput.Errorf("%s holds NUL bytes, so it is no plain text; export it as CSV, Parquet or xlsx or, if it is UTF-16 without a byte order mark, set cohort.encoding to UTF-16LE", t.Name)
 	}
 	opening := strings.ToLower(trim(string(start[:min(len(start), 64)])))
 	for _, markup := range []string{"<!doctype", "<html", "<?xml", "<table", `{"`, "[{"} {
@@ -115,6 +117,7 @@ func (t *textFile) records(r io.Reader, separator rune) func() (record, error) {
 	limited := &io.LimitedReader{R: r}
 	reader := newCSVReader(bufio.NewReaderSize(limited, 64<<10), separator)
 	reader.ReuseRecord = true
+	reader.TrimLeadingSpace = reader.TrimLeadingSpace && t.quoted // it is slow
 	width := 0
 	return func() (record, error) {
 		limited.N = maxRecordBytes
@@ -143,7 +146,7 @@ func (t *textFile) records(r io.Reader, separator rune) func() (record, error) {
 func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 	reader := csv.NewReader(r)
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t'
+	reader.TrimLeadingSpace = separator != '\t' // lets a quote open after a space
 	return reader
 }
 

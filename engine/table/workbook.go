@@ -123,7 +123,8 @@ func (w *workbook) read(ctx context.Context, b *builder) (err error) {
 	return g.read(ctx)
 }
 
-// chooseSheet returns the sheet that is asked for, or else the only visible one with content.
+// chooseSheet returns the sheet that is asked for, or else the only visible one that holds
+// more than a column of notes.
 func (w *workbook) chooseSheet(book *excelize.File, wanted string) (string, error) {
 	names := book.GetSheetList()
 	if wanted != "" {
@@ -135,25 +136,48 @@ func (w *workbook) chooseSheet(book *excelize.File, wanted string) (string, erro
 	if len(names) == 1 {
 		return names[0], nil
 	}
-	var used []string
+	var used, tables []string
 	for _, name := range names {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		rows, err := openSheet(book, name, false)
+		columns, err := countColumns(book, name)
 		if err != nil {
 			return "", err
 		}
-		_, err = nextFilled(rows.next)
-		rows.close()
-		if err == nil {
+		if columns > 0 {
 			used = append(used, name)
-		} else if !errors.Is(err, io.EOF) {
-			return "", err
+		}
+		if columns > 1 {
+			tables = append(tables, name)
 		}
 	}
-	if len(used) != 1 {
-		return "", badinput.Errorf("%s has %d visible sheets with content; set cohort.sheet to one of %q", w.Name, len(used), names)
+	switch {
+	case len(used) == 1:
+		return used[0], nil
+	case len(tables) == 1:
+		return tables[0], nil
 	}
-	return used[0], nil
+	return "", badinput.Errorf("%s has %d visible sheets that hold a table; set cohort.sheet to one of %q", w.Name, len(tables), names)
+}
+
+// countColumns returns the most cells that one of a sheet's first rows fills.
+func countColumns(book *excelize.File, name string) (int, error) {
+	rows, err := openSheet(book, name, false)
+	if err != nil {
+		return 0, err
+	}
+	defer rows.close()
+	most := 0
+	for range sampleRows {
+		r, err := nextFilled(rows.next)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return 0, err
+		}
+		count, _ := r.fill()
+		most = max(most, count)
+	}
+	return most, nil
 }

@@ -1,0 +1,144 @@
+package table
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+)
+
+func allocated(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// inflating is a gzip file of a start and then a megabyte of pattern, so many times.
+func inflating(start, pattern string, megabytes int) string {
+	return gzipped(start) + strings.Repeat(gzipped(strings.Repeat(pattern, 1<<20/len(pattern))), megabytes)
+}
+
+// archive is a workbook whose entry is written by fill.
+func archive(fill func(*zip.Writer)) string {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	must(w.Create("xl/workbook.xml"))
+	fill(w)
+	check(w.Close())
+	return out.String()
+}
+
+func declaring(name string, size uint64) string {
+	return archive(func(w *zip.Writer) { must(w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: size})) })
+}
+
+// claiming is a Parquet file whose footer has been made to claim a number of rows.
+func claiming(rows int64) string {
+	saved := sample{{"a"}, {1.0}}.parquet(true)
+	metadata := must(parquet.OpenFile(strings.NewReader(saved), int64(len(saved)))).Metadata()
+	metadata.RowGroups[0].NumRows = rows
+	footer := must(thrift.Marshal(new(thrift.CompactProtocol), metadata))
+	return saved + string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))) + "PAR1"
+}
+
+func TestSmallFilesPastALimitAreRefusedCheaply(t *testing.T) {
+	wide := numbered("c%d,", 999) + "last\n"
+	for name, c := range map[string]struct {
+		save func() string
+		want string
+	}{
+		"rows":       {func() string { return inflating("a,b\n", "1,2\n", 500) }, "limit of 20000000 rows"},
+		"cells":      {func() string { return inflating(wide, strings.Repeat("1,", 999)+"1\n"+strings.Repeat("\n", 2000), 2) }, "limit of 500000000 cells"},
+		"columns":    {func() string { return gzipped(strings.Repeat("a,", 400_000) + "\n") }, "limit of 20000 columns"},
+		"one line":   {func() string { return inflating("a,b\n", "x", 500) }, "line 2 starts a row longer than the limit"},
+		"open quote": {func() string { return inflating("a,b\n1,\"", strings.Repeat("x", 999)+"\n", 8) }, "line 2 starts a row longer than the limit"},
+		"sheet":      {func() string { return declaring("xl/worksheets/sheet1.xml", maxBytes+1) }, "limit of 8 GiB"},
+		"styles":     {func() string { return declaring("xl/styles.xml", 1<<30) }, "limit of 64 MiB"},
+		"sheet's row": {func() string {
+			return archive(func(w *zip.Writer) {
+				must(io.WriteString(must(w.Create("xl/worksheets/sheet1.xml")), strings.Repeat("<c/>", 17<<20)))
+			})
+		}, "limit of 64 MiB"},
+		"Parquet rows": {func() string { return claiming(1 << 40) }, "limit of 20000000 rows"},
+		"Parquet page": {func() string {
+			return sample{{"a"}, {strings.Repeat("x", 65<<20)}}.parquet(true, parquet.Compression(&parquet.Snappy), parquet.SkipPageBounds("a"), parquet.DataPageStatistics(false))
+		}, "limit of 64 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := file(c.save())
+			if bytes := allocated(func() { refusal(t, files, Options{}, c.want) }); bytes > 128<<20 {
+				t.Errorf("refusing %d bytes allocated %d MiB", files[0].Size, bytes>>20)
+			}
+		})
+	}
+}
+
+func TestDamageIsNeverAShorterTable(t *testing.T) {
+	refusal(t, file(claiming(2)), Options{}, "damaged")
+	saved := []byte(cohort().xlsx(nil))
+	for _, entry := range must(zip.NewReader(bytes.NewReader(saved), int64(len(saved)))).File {
+		if entry.Name == "xl/worksheets/sheet1.xml" {
+			saved[must(entry.DataOffset())+int64(entry.CompressedSize64)/2] ^= 0x10
+		}
+	}
+	refusal(t, file(string(saved)), Options{}, "damaged")
+}
+
+func TestFiveThousandColumns(t *testing.T) {
+	got := read(t, file(numbered("c%d;", 5000)+"\n"+strings.Repeat(numbered("%d,5;", 5000)+"\n", 20)), Options{})
+	equal(t, fmt.Sprint(got.Rows, len(got.Columns), got.Columns[4999].Numbers[19]), "20 5000 5000.5")
+}
+
+// BenchmarkRead shows that time and memory by the cell do not grow with the rows.
+func BenchmarkRead(b *testing.B) {
+	const block, columns = 10_000, 92
+	r := rand.New(rand.NewPCG(1, 2))
+	s := make(sample, 1+block)
+	for column := range columns {
+		s[0] = append(s[0], fmt.Sprint("c", column))
+		for row := 1; row <= block; row++ {
+			s[row] = append(s[row], []any{int64(r.IntN(2)), int64(r.IntN(24)), float64(r.IntN(450)) / 100, []string{"Law", "Arts"}[r.IntN(2)]}[column%4])
+		}
+	}
+	header, body, _ := strings.Cut(s.text(','), "\n")
+	part := []byte(s.parquet(false))
+	for _, format := range []string{"csv", "parquet"} {
+		for _, rows := range []int{100_000, 1_000_000} {
+			b.Run(fmt.Sprint(format, "/", rows), func(b *testing.B) {
+				var files []File
+				for i := range rows / block {
+					files = append(files, Bytes(fmt.Sprint("t/part-", i), part))
+				}
+				if format == "csv" {
+					files = file(header + "\n" + strings.Repeat(body, rows/block))
+				}
+				var kept *Table
+				var before, after runtime.MemStats
+				runtime.GC()
+				runtime.ReadMemStats(&before)
+				total := allocated(func() {
+					for b.Loop() {
+						kept = read(b, files, Options{})
+					}
+				})
+				runtime.GC()
+				runtime.ReadMemStats(&after)
+				cells := float64(kept.Rows * columns)
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/cells, "ns/cell")
+				b.ReportMetric(float64(total)/float64(b.N)/cells, "allocated-B/cell")
+				b.ReportMetric((float64(after.HeapAlloc)-float64(before.HeapAlloc))/cells, "kept-B/cell")
+				runtime.KeepAlive(files)
+			})
+		}
+	}
+}
