@@ -23,6 +23,7 @@ func main() {
 	}
 	strip(1)
 	dot()
+	addScaled()
 	skipLanes()
 	adam()
 	Generate()
@@ -172,6 +173,21 @@ func dot() {
 	VADDSS(upper, total, total)
 	VZEROUPPER()
 	Store(total, ReturnIndex(0))
+	RET()
+}
+
+func addScaled() {
+	function("addScaledAVX2", "func(sum, x *float32, n int, factor float32)")
+	sum, x, factor := load("sum"), load("x"), broadcast("factor")
+	loop(16, func(at func(reg.Register) Mem, _ reg.Register) {
+		for half := range 2 {
+			v := YMM()
+			VMOVUPS(at(sum).Offset(32*half), v)
+			VFMADD231PS(at(x).Offset(32*half), factor, v)
+			VMOVUPS(v, at(sum).Offset(32*half))
+		}
+	})
+	VZEROUPPER()
 	RET()
 }
 

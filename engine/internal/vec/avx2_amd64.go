@@ -23,6 +23,9 @@ func strip1AVX2(c *float32, a *float32, b *float32, gate *float32, depth int, co
 func dotAVX2(x *float32, y *float32, n int) float32
 
 //go:noescape
+func addScaledAVX2(sum *float32, x *float32, n int, factor float32)
+
+//go:noescape
 func skipLanesAVX2(x *float32, n int, limit float32) int
 
 //go:noescape

@@ -550,6 +550,28 @@ loop:
 	MOVSS        X0, ret+24(FP)
 	RET
 
+// func addScaledAVX2(sum *float32, x *float32, n int, factor float32)
+// Requires: AVX, FMA3
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-28
+	MOVQ         sum+0(FP), AX
+	MOVQ         x+8(FP), CX
+	VBROADCASTSS factor+24(FP), Y0
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+loop:
+	VMOVUPS     (AX)(BX*4), Y1
+	VFMADD231PS (CX)(BX*4), Y0, Y1
+	VMOVUPS     Y1, (AX)(BX*4)
+	VMOVUPS     32(AX)(BX*4), Y1
+	VFMADD231PS 32(CX)(BX*4), Y0, Y1
+	VMOVUPS     Y1, 32(AX)(BX*4)
+	ADDQ        $0x10, BX
+	CMPQ        BX, DX
+	JLT         loop
+	VZEROUPPER
+	RET
+
 // func skipLanesAVX2(x *float32, n int, limit float32) int
 // Requires: AVX
 TEXT ·skipLanesAVX2(SB), NOSPLIT, $0-32

@@ -11,6 +11,7 @@ func init() {
 var avx2 = kernelSet{
 	multiply:  multiplyAVX2,
 	dot:       func(x, y []float32) float32 { return dotAVX2(&x[0], &y[0], len(x)) },
+	addScaled: func(sum []float32, factor float32, x []float32) { addScaledAVX2(&sum[0], &x[0], len(x), factor) },
 	skipLanes: func(x []float32, limit float32) int { return skipLanesAVX2(&x[0], len(x), limit) },
 	adam: func(weights, gradient, mean, square []float32, rate, decay float32) {
 		adamAVX2(&weights[0], &gradient[0], &mean[0], &square[0], len(weights), rate, decay, 1-beta1, 1-beta2, epsilon, tiny)

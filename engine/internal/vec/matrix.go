@@ -64,6 +64,13 @@ func (m Matrix) Gather(source Matrix, rows []int32) Matrix {
 	return m.Slice(0, len(rows))
 }
 
+// Mirror copies what lies above a square matrix's diagonal to below it.
+func (m Matrix) Mirror() {
+	for i := range m.Rows {
+		m.Slice(i, m.Rows).CopyColumn(i, m.Row(i)[i:])
+	}
+}
+
 // Transpose sets the first source.Rows columns of m to the rows of source.
 func (m Matrix) Transpose(source Matrix) {
 	for i := range source.Rows {

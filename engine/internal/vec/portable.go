@@ -4,8 +4,9 @@ import "math"
 
 // kernelSet is what differs between processors. Its slices hold whole lanes, and at least one.
 type kernelSet struct {
-	multiply func(c Matrix, a factor, b Matrix, floor float32, gate Matrix)
-	dot      func(x, y []float32) float32
+	multiply  func(c Matrix, a factor, b Matrix, floor float32, gate Matrix)
+	dot       func(x, y []float32) float32
+	addScaled func(sum []float32, factor float32, x []float32)
 	// skipLanes returns an index at or before the first value above limit.
 	skipLanes func(x []float32, limit float32) int
 	adam      func(weights, gradient, mean, square []float32, rate, decay float32)
@@ -14,6 +15,7 @@ type kernelSet struct {
 var portable = kernelSet{
 	multiply:  multiplyPortable,
 	dot:       dotPortable,
+	addScaled: addScaledPortable,
 	skipLanes: func([]float32, float32) int { return 0 },
 	adam:      adamPortable,
 }
@@ -48,6 +50,12 @@ func dotPortable(x, y []float32) float32 {
 		odd += x[i] * y[i]
 	}
 	return even + odd
+}
+
+func addScaledPortable(sum []float32, factor float32, x []float32) {
+	for i, value := range x {
+		sum[i] += factor * value
+	}
 }
 
 func adamPortable(weights, gradient, mean, square []float32, rate, decay float32) {

@@ -4,10 +4,20 @@ import "math"
 
 // Dot returns the inner product of two padded vectors.
 func Dot(x, y []float32) float32 {
-	if len(x) != len(y) || len(x)%lanes != 0 {
-		panic("vec: the vectors of an inner product are not padded alike")
-	}
+	mustMatch(x, y)
 	return kernels.dot(x, y)
+}
+
+// AddScaled adds factor times x to sum. Both are padded.
+func AddScaled(sum []float32, factor float32, x []float32) {
+	mustMatch(sum, x)
+	kernels.addScaled(sum, factor, x)
+}
+
+func mustMatch(x, y []float32) {
+	if len(x) != len(y) || len(x)%lanes != 0 {
+		panic("vec: two vectors are not padded alike")
+	}
 }
 
 // FirstAbove returns the index of the first value above limit, or len(x). No value may be NaN.

@@ -88,3 +88,33 @@ func AUC(scores []float64, left []bool) float64 {
 	truePositives, falsePositives, _ := stat.ROC(nil, scores, left, nil)
 	return integrate.Trapezoidal(falsePositives, truePositives)
 }
+
+// Correlated returns numeric columns that share a few hidden factors, as grades and attendance do.
+// The outcome follows from the first ten columns, and the given share of the rows are dropouts.
+func Correlated(rows, columns int, share float64, seed uint64) *dataset.Dataset {
+	const factorCount, causes = 8, 10
+	random := rand.New(rand.NewPCG(seed, 0))
+	factors, risk := make([]float64, factorCount*rows), make([]float64, rows)
+	for i := range factors {
+		factors[i] = random.NormFloat64()
+	}
+	d := &dataset.Dataset{Matrix: &dataset.Matrix{Rows: rows}, Left: make([]bool, rows)}
+	for j := range columns {
+		values, factor := make([]float32, rows), factors[j%factorCount*rows:]
+		for i := range values {
+			value := 0.8*factor[i] + 0.6*random.NormFloat64()
+			if values[i] = float32(value); j < causes {
+				risk[i] += value
+			}
+		}
+		d.Columns = append(d.Columns, dataset.Column{Values: values})
+	}
+	for i := range risk {
+		risk[i] += 3 * random.NormFloat64()
+	}
+	cut := stat.Quantile(1-share, stat.Empirical, slices.Sorted(slices.Values(risk)), nil)
+	for i := range risk {
+		d.Left[i] = risk[i] > cut
+	}
+	return d
+}

@@ -42,6 +42,22 @@ func Run(t *testing.T, learner learn.Learner) {
 	t.Run("stops when cancelled", s.stops)
 }
 
+// Fit returns a model for each setting of a grid. Nothing that an earlier fit derived from the rows
+// is reused, so a benchmark pays for all the work.
+func Fit(t testing.TB, learner learn.Learner, grid map[string][]float64, train *dataset.Dataset) []learn.Model {
+	t.Helper()
+	settings, err := learner.Settings(grid)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fresh := &dataset.Dataset{Matrix: train.Matrix, Left: train.Left, Weights: train.Weights}
+	models, err := learner.Fit(t.Context(), fresh, settings, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return models
+}
+
 type suite struct {
 	learner  learn.Learner
 	settings []learn.Setting // the default comes first

@@ -7,12 +7,16 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/dropout-operator/dropout-operator/engine/internal/vec"
 )
 
 const (
 	// lassoTolerance is the squared length of a step, in the Hessian's norm and as a share of the
-	// null loss, below which the step is the last.
-	lassoTolerance = 1e-7
+	// loss, below which the step is the last.
+	lassoTolerance = 2e-8
+	// sweepReduction ends the sweeps for a long step early, where the model itself is no more exact.
+	sweepReduction = 1e-4
 	maxSweeps      = 1000
 	// minWorking is the first size of the working set, which most cohorts fit whole.
 	minWorking = 128
@@ -25,18 +29,17 @@ const (
 // touches the rows, and it is kept for as long as it serves: only the gradient has to be exact.
 type descent struct {
 	*problem
-	at        point
-	tolerance float64
+	at point
 	// working holds the columns that may leave zero, the intercept first. The others have never
 	// had a gradient above the penalty.
 	working, resting []int
-	// model is the Hessian of the working columns, or nil when it is due again.
-	model []float64
+	// model is the Hessian of the working columns. It is empty when it is due again.
+	model vec.Matrix
 }
 
 func newDescent(p *problem, null point) *descent {
 	intercept := p.x.Cols - 1
-	return &descent{problem: p, at: null, tolerance: lassoTolerance * null.loss, working: []int{intercept}, resting: upTo(intercept)}
+	return &descent{problem: p, at: null, working: []int{intercept}, resting: upTo(intercept)}
 }
 
 func (d *descent) solve(ctx context.Context, lambda float64) ([]float64, error) {
@@ -47,14 +50,14 @@ func (d *descent) solve(ctx context.Context, lambda float64) ([]float64, error) 
 			return nil, err
 		}
 		step, length := d.minimiseModel(lambda)
-		if length < d.tolerance {
+		if length < lassoTolerance*d.at.loss {
 			floats.Add(step, d.at.beta)
 			return step, nil
 		}
 		from := d.at
 		var share float64
 		if d.at, share = d.descend(from, step, penalty); share < 1 || length > slow*previous {
-			d.model = nil
+			d.model = vec.Matrix{}
 		} else {
 			d.correctModel(from)
 		}
@@ -72,9 +75,9 @@ func (d *descent) prepare(ctx context.Context, lambda float64) (err error) {
 	if slices.ContainsFunc(d.resting, func(j int) bool { return pull(j) > lambda }) {
 		slices.SortStableFunc(d.resting, func(i, j int) int { return cmp.Compare(pull(j), pull(i)) })
 		n := min(len(d.resting), max(minWorking, len(d.working)))
-		d.working, d.resting, d.model = append(d.working, d.resting[:n]...), d.resting[n:], nil
+		d.working, d.resting, d.model = append(d.working, d.resting[:n]...), d.resting[n:], vec.Matrix{}
 	}
-	if d.model != nil {
+	if d.model.Rows > 0 {
 		return ctx.Err()
 	}
 	d.model, err = d.hessian(ctx, d.working)
@@ -83,36 +86,40 @@ func (d *descent) prepare(ctx context.Context, lambda float64) (err error) {
 
 // minimiseModel returns the step to the minimum of model plus penalty, and its squared length.
 func (d *descent) minimiseModel(lambda float64) (step []float64, length float64) {
-	n := len(d.working)
-	beta, gradient := make([]float64, n), make([]float64, n)
-	for k, j := range d.working {
-		beta[k], gradient[k] = d.at.beta[j], d.at.gradient[j]
-	}
-	for range maxSweeps {
+	step = make([]float64, len(d.at.beta))
+	shift := vec.NewVector(len(d.working)) // of the gradient; small, so float32 loses nothing of note
+	enough := lassoTolerance * d.at.loss / 100
+	for sweep := range maxSweeps {
 		largest := 0.0
-		for k, old := range beta {
-			curvature := d.model[k*n+k]
+		for k, j := range d.working {
+			old, gradient := d.at.beta[j]+step[j], d.at.gradient[j]+float64(shift[k])
+			threshold := lambda
+			if k == 0 {
+				threshold = 0
+			}
+			if old == 0 && math.Abs(gradient) <= threshold {
+				continue
+			}
+			row := d.model.Padded(k)
+			curvature := float64(row[k])
 			if curvature <= 0 {
 				continue
 			}
-			target := curvature*old - gradient[k]
-			if k > 0 {
-				target = math.Copysign(max(math.Abs(target)-lambda, 0), target)
-			}
-			if change := target/curvature - old; change != 0 {
-				beta[k] += change
-				floats.AddScaled(gradient, change, d.model[k*n:][:n])
-				largest = max(largest, curvature*change*change)
-			}
+			target := curvature*old - gradient
+			beta := math.Copysign(max(math.Abs(target)-threshold, 0), target) / curvature
+			step[j] = beta - d.at.beta[j]
+			vec.AddScaled(shift, float32(beta-old), row)
+			largest = max(largest, curvature*(beta-old)*(beta-old))
 		}
-		if largest < d.tolerance/100 {
+		if sweep == 0 {
+			enough = max(enough, sweepReduction*largest)
+		}
+		if largest < enough {
 			break
 		}
 	}
-	step = make([]float64, len(d.at.beta))
 	for k, j := range d.working {
-		step[j] = beta[k] - d.at.beta[j]
-		length += step[j] * (gradient[k] - d.at.gradient[j])
+		length += step[j] * float64(shift[k])
 	}
 	return step, length
 }
@@ -121,19 +128,19 @@ func (d *descent) minimiseModel(lambda float64) (step []float64, length float64)
 // The next step along the path points much the same way, so this spares most passes over the rows.
 func (d *descent) correctModel(from point) {
 	n := len(d.working)
-	moved, seen, expected := make([]float64, n), make([]float64, n), make([]float64, n)
+	moved, seen, expected := vec.NewVector(n), vec.NewVector(n), vec.NewVector(n)
 	for k, j := range d.working {
-		moved[k], seen[k] = d.at.beta[j]-from.beta[j], d.at.gradient[j]-from.gradient[j]
+		moved[k], seen[k] = float32(d.at.beta[j]-from.beta[j]), float32(d.at.gradient[j]-from.gradient[j])
 	}
-	for k := range expected {
-		expected[k] = floats.Dot(d.model[k*n:][:n], moved)
+	for k := range n {
+		expected[k] = vec.Dot(d.model.Padded(k), moved)
 	}
-	seenCurvature, expectedCurvature := floats.Dot(seen, moved), floats.Dot(expected, moved)
+	seenCurvature, expectedCurvature := vec.Dot(seen, moved), vec.Dot(expected, moved)
 	if seenCurvature <= 0 || expectedCurvature <= 0 {
 		return
 	}
 	for k := range n {
-		floats.AddScaled(d.model[k*n:][:n], seen[k]/seenCurvature, seen)
-		floats.AddScaled(d.model[k*n:][:n], -expected[k]/expectedCurvature, expected)
+		vec.AddScaled(d.model.Padded(k), seen[k]/seenCurvature, seen)
+		vec.AddScaled(d.model.Padded(k), -expected[k]/expectedCurvature, expected)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/engine/internal/design"
+	"github.com/dropout-operator/dropout-operator/engine/internal/vec"
 	"github.com/dropout-operator/dropout-operator/engine/learn"
 )
 
@@ -74,12 +75,21 @@ func lassoPath(ctx context.Context, p *problem, steps int) ([][]float64, error) 
 	return path, ctx.Err()
 }
 
-func logistic(margin float64) (value, slope, curvature float64) {
-	odds := math.Exp(-math.Abs(margin))
-	lesser := odds / (1 + odds)
-	value, curvature = math.Log(1+odds), lesser*(1-lesser)
-	if margin < 0 {
-		return value - margin, lesser - 1, curvature
+// logistic takes one logarithm for each run of equal weights, of a product that is at most 2^passRows.
+func logistic(scores, curvature, targets, weights []float32) (loss float64) {
+	product := 1.0
+	for i, score := range scores {
+		weight, margin := float64(weights[i]), float64(targets[i]*score)
+		odds := math.Exp(-math.Abs(margin))
+		wrong := odds / (1 + odds) // the probability of the other outcome
+		if margin < 0 {
+			wrong, loss = 1-wrong, loss-weight*margin
+		}
+		scores[i] = vec.Flush(-targets[i] * float32(weight*wrong))
+		curvature[i] = vec.Flush(float32(weight * wrong * (1 - wrong)))
+		if product *= 1 + odds; i+1 == len(scores) || weights[i+1] != weights[i] {
+			loss, product = loss+weight*math.Log(product), 1
+		}
 	}
-	return value, -lesser, curvature
+	return loss
 }

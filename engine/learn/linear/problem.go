@@ -3,6 +3,7 @@ package linear
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,22 +12,31 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/internal/vec"
 )
 
-// lossFunc returns a row's loss and its first two derivatives. The margin is positive when the row
-// is on the right side.
-type lossFunc func(margin float64) (value, slope, curvature float64)
+// lossFunc returns the weighted loss of a block of rows. It replaces each row's score with the
+// loss's first derivative, and sets the second. A target is 1 for a dropout and -1 otherwise.
+type lossFunc func(scores, curvature, targets, weights []float32) float64
 
-// problem is the weighted mean loss of a linear model on some rows. It sums a block of rows in
-// float32 and the blocks in float64, so its precision does not fall as rows are added.
+// problem is the weighted mean loss of a linear model on some rows. The gradient sums a block of
+// rows in float32 and the blocks in float64, so its precision does not fall as rows are added.
 type problem struct {
-	x     vec.Matrix
-	train *dataset.Dataset
-	loss  lossFunc
-	// curvature is each row's weighted second derivative at the point evaluated last.
+	x                vec.Matrix
+	targets, weights []float32
+	loss             lossFunc
+	// curvature is each row's second derivative at the point evaluated last.
 	curvature []float32
 }
 
 func newProblem(x vec.Matrix, train *dataset.Dataset, loss lossFunc) *problem {
-	return &problem{x: x, train: train, loss: loss, curvature: make([]float32, x.Rows)}
+	p := &problem{x: x, targets: make([]float32, x.Rows), weights: train.Weights, loss: loss, curvature: make([]float32, x.Rows)}
+	if p.weights == nil {
+		p.weights = slices.Repeat([]float32{1}, x.Rows)
+	}
+	for i, left := range train.Left {
+		if p.targets[i] = -1; left {
+			p.targets[i] = 1
+		}
+	}
+	return p
 }
 
 // point is the loss and its gradient at some coefficients.
@@ -37,24 +47,15 @@ type point struct {
 
 func (p *problem) evaluate(beta []float64) point {
 	total := 0.0
-	gradient := p.project(beta, func(i int, score float32) float32 {
-		sign, weight := -1.0, 1.0
-		if p.train.Left[i] {
-			sign = 1
-		}
-		if p.train.Weights != nil {
-			weight = float64(p.train.Weights[i])
-		}
-		value, slope, curvature := p.loss(sign * float64(score))
-		total += weight * value
-		p.curvature[i] = vec.Flush(float32(weight * curvature))
-		return vec.Flush(float32(sign * weight * slope))
+	gradient := p.project(beta, func(start int, scores []float32) {
+		total += p.loss(scores, p.curvature[start:], p.targets[start:], p.weights[start:])
 	})
 	return point{beta: beta, gradient: gradient, loss: total / float64(p.x.Rows)}
 }
 
-// project returns the mean of each row times f of its inner product with v, in one pass over x.
-func (p *problem) project(v []float64, f func(i int, product float32) float32) []float64 {
+// project returns the mean of the rows, each times a factor, in one pass. For each block, transform
+// turns the rows' inner products with v into their factors.
+func (p *problem) project(v []float64, transform func(start int, products []float32)) []float64 {
 	narrow, sum, mean := vec.NewVector(len(v)), vec.NewVector(len(v)), make([]float64, len(v))
 	for j, value := range v {
 		narrow[j] = float32(value)
@@ -66,9 +67,7 @@ func (p *problem) project(v []float64, f func(i int, product float32) float32) [
 		for i := range factors {
 			factors[i] = vec.Dot(block.Padded(i), narrow)
 		}
-		for i, product := range factors {
-			factors[i] = f(start+i, product)
-		}
+		transform(start, factors)
 		vec.Combine(sum, factors, block)
 		for j := range mean {
 			mean[j] += float64(sum[j])
@@ -81,22 +80,15 @@ func (p *problem) project(v []float64, f func(i int, product float32) float32) [
 // passRows keeps a block in the first-level cache between its two uses.
 const passRows = 64
 
-// hessian returns the loss's second derivatives at the point evaluated last, for the given columns,
-// as a square matrix by row.
-func (p *problem) hessian(ctx context.Context, columns []int) ([]float64, error) {
+// hessian returns the loss's second derivatives at the point evaluated last, for the given columns.
+func (p *problem) hessian(ctx context.Context, columns []int) (vec.Matrix, error) {
 	n := len(columns)
-	hessian, scaled, gram := make([]float64, n*n), vec.NewMatrix(design.BlockRows, n), vec.NewMatrix(n, n)
-	for next := 0; next < p.x.Rows; {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	hessian, gram, scaled := vec.NewMatrix(n, n), vec.NewMatrix(n, n), vec.NewMatrix(design.BlockRows, n)
+	for next := 0; next < p.x.Rows && ctx.Err() == nil; {
 		filled := 0
 		for ; next < p.x.Rows && filled < scaled.Rows; next++ {
 			if p.curvature[next] > 0 {
-				root, from, to := float32(math.Sqrt(float64(p.curvature[next]))), p.x.Row(next), scaled.Row(filled)
-				for k, j := range columns {
-					to[k] = root * from[j]
-				}
+				gatherScaled(scaled.Row(filled), p.x.Row(next), columns, float32(math.Sqrt(float64(p.curvature[next]))))
 				filled++
 			}
 		}
@@ -105,19 +97,17 @@ func (p *problem) hessian(ctx context.Context, columns []int) ([]float64, error)
 		}
 		vec.Gram(gram, scaled.Slice(0, filled))
 		for i := range n {
-			sums := hessian[i*n+i : (i+1)*n]
-			for j, value := range gram.Row(i)[i:] {
-				sums[j] += float64(value)
-			}
+			vec.AddScaled(hessian.Padded(i), 1/float32(p.x.Rows), gram.Padded(i))
 		}
 	}
-	for i := range n {
-		for j := i; j < n; j++ {
-			hessian[i*n+j] /= float64(p.x.Rows)
-			hessian[j*n+i] = hessian[i*n+j]
-		}
+	hessian.Mirror()
+	return hessian, ctx.Err()
+}
+
+func gatherScaled(to, from []float32, columns []int, factor float32) {
+	for k, j := range columns {
+		to[k] = factor * from[j]
 	}
-	return hessian, nil
 }
 
 // descend moves from a point along step, halving it until loss plus penalty falls. It returns the

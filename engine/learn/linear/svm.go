@@ -44,11 +44,15 @@ func fitSVM(ctx context.Context, train *dataset.Dataset, settings []learn.Settin
 	})
 }
 
-func squaredHinge(margin float64) (value, slope, curvature float64) {
-	if short := 1 - margin; short > 0 {
-		return short * short, -2 * short, 2
+func squaredHinge(scores, curvature, targets, weights []float32) (loss float64) {
+	for i, score := range scores {
+		short := 1 - targets[i]*score
+		if scores[i], curvature[i] = 0, 0; short > 0 {
+			scores[i], curvature[i] = -2*weights[i]*targets[i]*short, 2*weights[i]
+			loss += float64(weights[i]) * float64(short) * float64(short)
+		}
 	}
-	return 0, 0, 0
+	return loss
 }
 
 // svm minimises the mean loss plus ½·ridge·‖β‖², by Newton's method.
@@ -81,18 +85,22 @@ func (s svm) solve(ctx context.Context) ([]float64, error) {
 }
 
 func (s svm) factorisedStep(ctx context.Context, downhill []float64) ([]float64, error) {
-	const rounding = 1e-6 // what float32 may take from the diagonal of a singular matrix
+	const rounding = 1e-5 // what float32 may take from the diagonal of a singular matrix
 	n := len(downhill)
 	hessian, err := s.hessian(ctx, upTo(n))
 	if err != nil {
 		return nil, err
 	}
-	for j := range n {
-		hessian[j*n+j] += s.ridge + rounding*hessian[j*n+j]
+	penalised := mat.NewSymDense(n, nil)
+	for i := range n {
+		for j, value := range hessian.Row(i)[:i] {
+			penalised.SetSym(i, j, float64(value))
+		}
+		penalised.SetSym(i, i, s.ridge+(1+rounding)*float64(hessian.Row(i)[i]))
 	}
 	var cholesky mat.Cholesky
 	step := make([]float64, n)
-	if !cholesky.Factorize(mat.NewSymDense(n, hessian)) || cholesky.SolveVecTo(mat.NewVecDense(n, step), mat.NewVecDense(n, downhill)) != nil {
+	if !cholesky.Factorize(penalised) || cholesky.SolveVecTo(mat.NewVecDense(n, step), mat.NewVecDense(n, downhill)) != nil {
 		return s.conjugateStep(ctx, downhill)
 	}
 	return step, nil
@@ -106,7 +114,11 @@ func (s svm) conjugateStep(ctx context.Context, downhill []float64) ([]float64, 
 	copy(direction, downhill)
 	size := floats.Dot(residual, residual)
 	for target, products := reduction*size, 0; size > target && products < maxProducts && ctx.Err() == nil; products++ {
-		bent := s.project(direction, func(i int, product float32) float32 { return s.curvature[i] * product })
+		bent := s.project(direction, func(start int, products []float32) {
+			for i := range products {
+				products[i] *= s.curvature[start+i]
+			}
+		})
 		floats.AddScaled(bent, s.ridge, direction)
 		length := size / floats.Dot(direction, bent)
 		floats.AddScaled(step, length, direction)

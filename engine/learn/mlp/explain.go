@@ -76,10 +76,7 @@ func (w *walker) explain(row []float32, base, logOdds float64) []float64 {
 		clear(w.effects.Row(feature))
 	}
 	for j, column := range w.columns {
-		effect := w.effects.Row(column.Feature)
-		for k, weight := range w.net[0].Row(j) {
-			effect[k] += row[j] * weight
-		}
+		vec.AddScaled(w.effects.Padded(column.Feature), row[j], w.net[0].Padded(j))
 	}
 	for _, order := range w.orders {
 		before := base

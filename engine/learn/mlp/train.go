@@ -51,13 +51,17 @@ func (t *trainer) run(ctx context.Context, epochs int, random *rand.Rand) error 
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			t.differentiate(rows)
-			for _, layer := range t.layers {
-				layer.adam.Step(layer.gradient, learningRate, l2/float64(len(rows)))
-			}
+			t.step(rows)
 		}
 	}
 	return nil
+}
+
+func (t *trainer) step(rows []int32) {
+	t.differentiate(rows)
+	for _, layer := range t.layers {
+		layer.adam.Step(layer.gradient, learningRate, l2/float64(len(rows)))
+	}
 }
 
 // differentiate sets each layer's gradient of the rows' mean log loss, by backpropagation.
