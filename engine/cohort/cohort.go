@@ -5,7 +5,9 @@ package cohort
 import (
 	"context"
 
+	"github.com/dropout-operator/dropout-operator/engine/cohort/check"
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
@@ -60,7 +62,8 @@ type Cohort struct {
 	Left []bool
 	// Student numbers each row's student.
 	Student []int32
-	// Term indexes each row's term in Terms. A flat cohort has the one term "".
+	// Term indexes each row's term in Terms. A flat cohort has the one term "", and a history only
+	// its regular terms. The last is the roster's.
 	Term  []int32
 	Terms []string
 
@@ -72,10 +75,65 @@ type Cohort struct {
 	Layout   Layout
 	Summary  summary.Cohort
 	Findings []summary.Finding
+
+	spec     spec.Cohort
+	timeline *timeline // of Terms
+	// gap is how many terms must end after a row's own before its outcome is known.
+	gap int32
+	// tested marks the rows of cohort.test, and is nil without it.
+	tested []bool
+	past   past
+	census []check.Term // by term; nil in a flat cohort
 }
 
-// Layout is what a model file must remember to build the same features from a later file.
-type Layout struct{}
+// Key identifies a row's student across snapshots.
+func (c *Cohort) Key(row int32) string { return key(c.ID).text(row) }
+
+const keySeparator = "\x1f"
+
+// HasIDs reports whether students can be followed from one snapshot to the next.
+func (c *Cohort) HasIDs() bool { return len(c.Layout.ID) > 0 }
+
+// GroupOf returns a row's value of cohort.groupBy, or "".
+func (c *Cohort) GroupOf(row int32) string { return c.Group.orEmpty(row) }
+
+// QuotaOf returns a row's value of the quota column, or "".
+func (c *Cohort) QuotaOf(row int32) string { return c.Quota.orEmpty(row) }
+
+func (a *Attribute) orEmpty(row int32) string {
+	if a == nil {
+		return ""
+	}
+	return a.At(row)
+}
+
+// ByGroup divides rows by [Cohort.GroupOf], keeping their order.
+func (c *Cohort) ByGroup(rows []int32) map[string][]int32 {
+	if c.Group == nil {
+		return map[string][]int32{"": rows}
+	}
+	groups := map[string][]int32{}
+	for _, row := range rows {
+		group := c.GroupOf(row)
+		groups[group] = append(groups[group], row)
+	}
+	return groups
+}
+
+// Age is the years from a row's term to the roster's.
+func (c *Cohort) Age(row int32) float64 {
+	return c.timeline.years[c.timeline.last()] - c.timeline.years[c.Term[row]]
+}
+
+// students counts the different students among ascending rows.
+func (c *Cohort) students(rows []int32) (count int) {
+	for i, row := range rows {
+		if i == 0 || c.Student[row] != c.Student[rows[i-1]] {
+			count++
+		}
+	}
+	return count
+}
 
 // Split is rows to fit on and rows to judge the fit on. Both ascend.
 type Split struct {

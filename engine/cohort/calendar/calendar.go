@@ -123,7 +123,11 @@ func (c *Calendar) IsMinor(t Term) bool {
 	return slices.Contains(c.minor, t.Season)
 }
 
-func tidy(name string) string { return strings.Join(strings.Fields(strings.ToLower(name)), " ") }
+func tidy(name string) string {
+	name = strings.Join(strings.Fields(strings.ToLower(name)), " ")
+	// A column of codes with gaps often passes through floating point, and comes out as 20241.0.
+	return floatCode.ReplaceAllString(name, "$1")
+}
 
 func each(names []string, change func(string) string) []string {
 	changed := make([]string, len(names))

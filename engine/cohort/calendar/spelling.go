@@ -20,6 +20,7 @@ var (
 	count     = regexp.MustCompile(`^\d{1,2}$`)
 	code      = regexp.MustCompile(`^\d{3,4}$`)
 	onlyYear  = regexp.MustCompile(`^` + fullYear + `$`)
+	floatCode = regexp.MustCompile(`^(\d{4,})\.0$`)
 	separator = regexp.MustCompile(`[^\pL\pN]+`)
 )
 

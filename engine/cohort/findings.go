@@ -1,0 +1,210 @@
+package cohort
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dropout-operator/dropout-operator/engine/cohort/check"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+)
+
+// flatCure explains the usual reason why a flat cohort's roster is unlike its training rows.
+const flatCure = " Rows of finished students do not resemble those of enrolled ones, whose records are all short: give the term records as a history cohort (cohort.history)."
+
+func (c *Cohort) finding(name spec.Check, message string, holds bool) summary.Finding {
+	relaxed := c.spec.Checks != nil && slices.Contains(c.spec.Checks.Relax, name)
+	return summary.Finding{Check: string(name), Message: message, Holds: holds && !relaxed}
+}
+
+func (c *Cohort) report(name spec.Check, message string, holds bool) {
+	c.Findings = append(c.Findings, c.finding(name, message, holds))
+}
+
+// unlikeTraining ends a message about a roster that is unlike the training rows.
+func (c *Cohort) unlikeTraining(message string) string {
+	if c.Shape == Flat {
+		return message + flatCure
+	}
+	return message
+}
+
+func (l *loader) checkData(ctx context.Context, c *Cohort) error {
+	l.checkBlank(c)
+	l.checkOutside(c)
+	if c.Shape != Flat {
+		l.checkTerms(c)
+	}
+	return l.findLeaks(ctx, c)
+}
+
+func (l *loader) checkBlank(c *Cohort) {
+	if len(l.blank) == 0 {
+		return
+	}
+	message := fmt.Sprintf("The roster has no values yet in %s, so training does without them too.", quoted(l.blank))
+	// A history still has the earlier terms' values.
+	most := c.Shape != History && len(l.blank) > len(c.Frame.Features)
+	if most {
+		message = c.unlikeTraining(message + " That is most of the columns.")
+	}
+	c.report(spec.CheckBlankColumns, message, most)
+}
+
+func (l *loader) checkOutside(c *Cohort) {
+	var outside []string
+	labelled, roster := sample(c.Labelled), sample(c.Roster)
+	for _, d := range l.direct {
+		values := c.Frame.Values[d.feature]
+		training := check.Column{Values: dataset.Gather(values, labelled), Levels: len(c.Frame.Features[d.feature].Levels)}
+		if check.Outside(training, dataset.Gather(values, roster)) && !c.describesTerms(values, labelled) {
+			outside = append(outside, d.column)
+		}
+	}
+	if len(outside) > 0 {
+		c.report(spec.CheckOutsideTraining, c.unlikeTraining(fmt.Sprintf(
+			"Most of the roster lies outside what training saw in %s. Look for a change of scale or coding, or exclude the columns.", quoted(slices.Compact(outside)))), true)
+	}
+}
+
+// describesTerms reports whether a feature, such as the year's inflation, differs between terms but
+// not within one. A new term may well bring a new value.
+func (c *Cohort) describesTerms(values []float32, rows []int32) bool {
+	ofTerm, varies := map[int32]float32{}, false
+	for _, row := range rows {
+		if known, ok := ofTerm[c.Term[row]]; ok && known != values[row] {
+			return false
+		}
+		ofTerm[c.Term[row]], varies = values[row], varies || values[row] != values[rows[0]]
+	}
+	return varies
+}
+
+func (l *loader) checkTerms(c *Cohort) {
+	terms, now := l.census, c.timeline.last()
+	learnable, _ := l.learnable(c.timeline) // it has been read without fault before
+	for i := range terms {
+		terms[i].Name, terms[i].Season = c.Terms[i], c.timeline.terms[i].Season
+		terms[i].Age, terms[i].Ignored = c.timeline.years[now]-c.timeline.years[i], !learnable[i]
+	}
+	for _, o := range c.past.outcomes {
+		if o.term == now {
+			continue
+		}
+		if terms[o.term].Known++; o.left {
+			terms[o.term].Leavers++
+		}
+	}
+	if message, recent := check.Breaks(terms); message != "" {
+		c.report(spec.CheckOutcomeBreak, message, recent)
+	}
+	if message := check.Shrunk(terms); message != "" && (l.spec.Roster == "" || c.Shape == History) {
+		c.report(spec.CheckRosterSize, message, true)
+	}
+	if len(c.Roster) == 0 {
+		c.report(spec.CheckRosterSize, fmt.Sprintf(
+			"Every student of %s has a degree or a final status, so nobody is left to list. If a status also covers enrolled students, name it in cohort.outcome.unresolved.", c.Terms[now]), true)
+	}
+	c.census = terms
+}
+
+// CheckAgainst compares the cohort with that of the previous published run, which may be nil.
+func (c *Cohort) CheckAgainst(previous *summary.Run) []summary.Finding {
+	if previous == nil {
+		return nil
+	}
+	var findings []summary.Finding
+	if changes := c.changedColumns(previous.Cohort.Columns); len(changes) > 0 {
+		findings = append(findings, c.finding(spec.CheckChangedColumns, "Since the previous run, "+strings.Join(changes, "; ")+".", true))
+	}
+	shrunk := func(what string, now, before int) {
+		if check.TooFew(now, before) {
+			findings = append(findings, c.finding(spec.CheckRosterSize, fmt.Sprintf(
+				"This export has %d %s, and the previous run's had %d. Look for a filter or an interrupted export.", now, what, before), true))
+		}
+	}
+	switch term := c.timeline.index(previous.Cohort.RosterTerm); {
+	case previous.Cohort.Shape != string(c.Shape):
+	case c.Shape == Flat:
+		shrunk("students to score", c.students(c.Roster), previous.List.Roster)
+		shrunk("rows to learn from", len(c.Labelled), previous.Cohort.Labelled)
+	case term >= 0:
+		// Seasons differ in size, so the previous roster is compared with its own term.
+		shrunk("students in "+c.Terms[term], c.census[term].Students, previous.List.Roster)
+	}
+	return findings
+}
+
+// changedColumns describes the columns that were learned from, are still wanted, and have changed.
+func (c *Cohort) changedColumns(previous []summary.Column) (changes []string) {
+	find := func(columns []summary.Column, name string) int {
+		return slices.IndexFunc(columns, func(other summary.Column) bool { return table.Fold(other.Name) == table.Fold(name) })
+	}
+	var added []string
+	for _, column := range c.Summary.Columns {
+		if find(previous, column.Name) < 0 {
+			added = append(added, column.Name)
+		}
+	}
+	l := newLoader(nil, c.spec, Options{})
+	for _, before := range previous {
+		at := find(c.Summary.Columns, before.Name)
+		switch match := table.Closest(before.Name, added); {
+		case before.Role != roleFeature || l.barred(before.Name) != "":
+		case at < 0 && match != "":
+			changes = append(changes, fmt.Sprintf("column %q has vanished and %q is new: if they are one, add {%q: %q} to cohort.aliases", before.Name, match, match, before.Name))
+		case at < 0:
+			changes = append(changes, fmt.Sprintf("column %q has vanished: export it again, map its new name in cohort.aliases, or leave it out of cohort.include", before.Name))
+		case c.Summary.Columns[at].Kind != before.Kind && !listed(c.spec.Categorical, before.Name):
+			changes = append(changes, fmt.Sprintf("column %q has changed from %s to %s: export it as before, or exclude it", before.Name, before.Kind, c.Summary.Columns[at].Kind))
+		}
+	}
+	return changes
+}
+
+// Result is how one selection's model did.
+type Result struct {
+	Group string
+	// ROCAUC is the chosen candidate's in validation, among that many Dropouts and Others.
+	ROCAUC           float64
+	Dropouts, Others int
+	// ValidatedShare and RosterShare are the shares at or above the threshold, before any capacity.
+	ValidatedShare, RosterShare float64
+	Roster                      int
+}
+
+// CheckResult checks that a model and its list are believable.
+func (c *Cohort) CheckResult(r Result) (findings []summary.Finding) {
+	add := func(name spec.Check, format string, args ...any) {
+		message := fmt.Sprintf(format, args...)
+		if r.Group != "" {
+			message = fmt.Sprintf("Group %q: %s", r.Group, message)
+		}
+		findings = append(findings, c.finding(name, message, true))
+	}
+	if check.NoSignal(r.ROCAUC, r.Dropouts, r.Others) {
+		add(spec.CheckNoSignal, "The model is no better than chance: its validation ROC AUC is %.3f, on %d dropouts. Add columns or terms.", r.ROCAUC, r.Dropouts)
+	}
+	if check.TooGood(r.ROCAUC) {
+		add(spec.CheckTooGood, "The model is too good to be true: its validation ROC AUC is %.3f. Exclude the columns that are filled in after a student leaves.", r.ROCAUC)
+	}
+	// Enrolled students may well be safer than a flat cohort's finished ones, but not than last year's.
+	if check.FarMore(r.RosterShare, r.ValidatedShare, r.Roster) || c.Shape != Flat && check.FarMore(1-r.RosterShare, 1-r.ValidatedShare, r.Roster) {
+		add(spec.CheckListedShare, c.unlikeTraining("The threshold lists %.0f%% of the roster, against %.0f%% in validation."), 100*r.RosterShare, 100*r.ValidatedShare)
+	}
+	return findings
+}
+
+// quoted names the first few of some columns.
+func quoted(names []string) string {
+	const most = 8
+	text := strings.ReplaceAll(strings.Trim(fmt.Sprintf("%q", names[:min(len(names), most)]), "[]"), `" "`, `", "`)
+	if len(names) > most {
+		text += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return text
+}

@@ -1,0 +1,138 @@
+package cohort
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+)
+
+const (
+	randomFolds = 5
+	testShare   = 0.2
+	// fewestStudents is the least of each outcome that fills a test and five folds.
+	fewestStudents = 10
+)
+
+// Plan splits some of the labelled rows, given in ascending order. With ids, the split depends on
+// the ids, terms, outcomes and seed alone.
+func (c *Cohort) Plan(rows []int32, m Method, seed uint64) (Plan, error) {
+	if err := c.requireBothOutcomes(rows, fewestStudents, "the rows to learn from"); err != nil {
+		return Plan{}, err
+	}
+	if c.tested != nil {
+		return c.planAroundTestFile(rows, seed)
+	}
+	var plan Plan
+	switch found := false; m {
+	case Forward:
+		if plan, found = c.forward(rows, seed); found {
+			return plan, nil
+		}
+	case YearByYear:
+		if plan, found = c.yearByYear(rows, seed); found {
+			return plan, nil
+		}
+	}
+	plan = c.random(rows, seed)
+	if m != Random && c.Shape != Flat {
+		plan.Description += " The terms with known outcomes are too few to test on a later one, so the figures may flatter."
+	}
+	return plan, nil
+}
+
+func (c *Cohort) requireBothOutcomes(rows []int32, fewest int, what string) error {
+	if strata := c.strata(rows); min(len(strata[0]), len(strata[1])) < fewest {
+		return badinput.Errorf("%s hold %d students who left and %d who stayed, but need at least %d of each: add earlier students, or check cohort.outcome",
+			what, len(strata[1]), len(strata[0]), fewest)
+	}
+	return nil
+}
+
+// strata returns each student's rows: first of those who stayed, then of those who left.
+func (c *Cohort) strata(rows []int32) (strata [2][][]int32) {
+	for from, to := 0, 0; from < len(rows); from = to {
+		for to < len(rows) && c.Student[rows[to]] == c.Student[rows[from]] {
+			to++
+		}
+		stratum := min(1, c.leavers(rows[from:to]))
+		strata[stratum] = append(strata[stratum], rows[from:to])
+	}
+	return strata
+}
+
+// deal shuffles the students of each outcome, and gives the i-th of n to one of several hands.
+func (c *Cohort) deal(rows []int32, hands int, random *rand.Rand, hand func(i, n int) int) [][]int32 {
+	dealt := make([][]int32, hands)
+	for _, students := range c.strata(rows) {
+		random.Shuffle(len(students), func(i, j int) { students[i], students[j] = students[j], students[i] })
+		for i, own := range students {
+			h := hand(i, len(students))
+			dealt[h] = append(dealt[h], own...)
+		}
+	}
+	for _, rows := range dealt {
+		slices.Sort(rows)
+	}
+	return dealt
+}
+
+func (c *Cohort) random(rows []int32, seed uint64) Plan {
+	sides := c.deal(rows, 2, rand.New(rand.NewPCG(seed, 0)), func(i, n int) int {
+		if float64(i) < math.Round(testShare*float64(n)) {
+			return 1
+		}
+		return 0
+	})
+	return Plan{
+		Folds:       c.folds(sides[0], seed),
+		Test:        Split{Train: sides[0], Held: sides[1]},
+		Description: "A random fifth of the students is the test, and five stratified folds of the others validate.",
+	}
+}
+
+func (c *Cohort) folds(rows []int32, seed uint64) []Split {
+	hands := c.deal(rows, randomFolds, rand.New(rand.NewPCG(seed, 1)), func(i, _ int) int { return i % randomFolds })
+	folds := make([]Split, randomFolds)
+	for i, held := range hands {
+		rest := held
+		folds[i] = Split{Held: held, Train: filter(rows, func(row int32) bool {
+			if len(rest) > 0 && rest[0] == row {
+				rest = rest[1:]
+				return false
+			}
+			return true
+		})}
+	}
+	return folds
+}
+
+func (c *Cohort) planAroundTestFile(rows []int32, seed uint64) (Plan, error) {
+	test := Split{
+		Train: filter(rows, func(row int32) bool { return !c.tested[row] }),
+		Held:  filter(rows, func(row int32) bool { return c.tested[row] }),
+	}
+	if err := c.requireBothOutcomes(test.Train, fewestStudents, "the rows of "+c.spec.Path); err != nil {
+		return Plan{}, err
+	}
+	if c.students(test.Train)+c.students(test.Held) > c.students(rows) {
+		return Plan{}, badinput.Errorf("%s and %s have students in common: keep each student on one side", c.spec.Path, c.spec.Test)
+	}
+	return Plan{
+		Folds: c.folds(test.Train, seed), Test: test,
+		Description: fmt.Sprintf("The %d rows of the test file are the test, and five stratified folds of the others validate.", len(test.Held)),
+	}, c.requireBothOutcomes(test.Held, 1, "the rows of "+c.spec.Test)
+}
+
+// filter returns the rows for which keep holds. It asks about them in order.
+func filter(rows []int32, keep func(row int32) bool) []int32 {
+	var kept []int32
+	for _, row := range rows {
+		if keep(row) {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,157 @@
+package cohort
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+)
+
+// Propose guesses the spec of a file and, if students is not empty, its student table. It returns
+// notes on what the user must confirm.
+func Propose(ctx context.Context, source Source, path, students string) (spec.Cohort, []string, error) {
+	p := &proposal{spec: spec.Cohort{Path: path}}
+	for _, path := range slices.DeleteFunc([]string{path, students}, func(path string) bool { return path == "" }) {
+		s, err := readSheet(ctx, source, path, table.Options{})
+		if err != nil {
+			return spec.Cohort{}, nil, err
+		}
+		p.sheets = append(p.sheets, s)
+	}
+	p.guessID()
+	p.guessTerm()
+	if err := p.guessOutcome(); err != nil {
+		return spec.Cohort{}, nil, err
+	}
+	if err := p.guessShape(students); err != nil {
+		return spec.Cohort{}, nil, err
+	}
+	p.guessRowKey()
+	p.guessRoles()
+	if err := p.try(ctx, source); err != nil {
+		return spec.Cohort{}, nil, err
+	}
+	return p.spec, p.notes, nil
+}
+
+type proposal struct {
+	sheets []*sheet // the file, then any student table
+	spec   spec.Cohort
+	notes  []string
+}
+
+func (p *proposal) note(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+// free returns the columns that have values and no role yet.
+func (p *proposal) free(sheets ...*sheet) []*table.Column {
+	l := newLoader(nil, p.spec, Options{})
+	var columns []*table.Column
+	for _, s := range sheets {
+		for _, c := range s.Columns {
+			if hasValues(c) && l.barred(c.Name) == "" {
+				columns = append(columns, c)
+			}
+		}
+	}
+	return columns
+}
+
+func (p *proposal) guessShape(students string) error {
+	s := &p.spec
+	if students == "" && s.Outcome.DegreeTerm == "" && !p.statusIsFinal() {
+		return nil
+	}
+	if s.Term == "" {
+		return badinput.Errorf("%s has no id and term that tell its records apart, which a history needs: name those columns like student_id and term", s.Path)
+	}
+	s.History = &spec.History{Students: students}
+	if s.Outcome.Column == "" {
+		p.note("A student counts as having left after %d regular terms with no record and no degree in %q. Transfers to other institutions count too.", defaultHorizon, s.Outcome.DegreeTerm)
+	}
+	return nil
+}
+
+// statusIsFinal reports whether a dropout's status is repeated on their earlier terms too, so that
+// it is the student's and not the term's.
+func (p *proposal) statusIsFinal() bool {
+	s := p.sheets[0]
+	k, err := keyOf(s, append(slices.Clone(p.spec.ID), p.spec.Term, p.spec.Outcome.Column))
+	if p.spec.Term == "" || err != nil {
+		return false
+	}
+	id, term, outcome := k[:len(k)-2], k[len(k)-2], k[len(k)-1]
+	var repeated, changed int
+	order := k.order()
+	for i, row := range order[1:] {
+		before := order[i]
+		dropouts := len(filter([]int32{before, row}, func(row int32) bool { return slices.Contains(p.spec.Outcome.Dropout, outcome.At(row)) }))
+		switch {
+		case !id.same(before, row) || term.Codes[before] == term.Codes[row]:
+		case dropouts == 2:
+			repeated++
+		case dropouts == 1:
+			changed++
+		}
+	}
+	return repeated > 20*changed
+}
+
+// try loads the cohort as proposed, and lists the columns that it would learn from.
+func (p *proposal) try(ctx context.Context, source Source) error {
+	l := newLoader(source, p.spec, Options{})
+	c, err := l.learn(ctx)
+	if badinput.Is(err) {
+		p.note("The spec does not load yet: %v.", err)
+		for _, column := range p.free(p.sheets...) {
+			if column.Kind != table.Text {
+				p.spec.Include = append(p.spec.Include, column.Name)
+			}
+		}
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, column := range c.Summary.Columns {
+		if at := slices.IndexFunc(l.leaks, func(l leak) bool { return l.column == column.Name }); at >= 0 {
+			p.note("%q is left out because it gives the outcome away: %s.", column.Name, l.leaks[at].how)
+		} else if column.Role == roleFeature {
+			p.spec.Include = append(p.spec.Include, column.Name)
+		} else if column.Role == roleIdentifier || column.Role == roleBlank || column.Role == roleEmpty {
+			p.note("%q is left out: %s.", column.Name, column.Role)
+		}
+	}
+	p.note("Remove from cohort.include any column that is filled in or changed after a student leaves.")
+	if c.Shape == History {
+		p.describeHistory(c, len(l.blank) > 0)
+	}
+	if len(c.Roster) == 0 {
+		p.note("Nobody would be listed, because every row has an outcome: name the enrolled students' status in cohort.outcome.unresolved, or their file in cohort.roster.")
+	}
+	return nil
+}
+
+func (p *proposal) describeHistory(c *Cohort, atStart bool) {
+	if minor := c.Layout.Calendar.Minor; len(minor) > 0 {
+		p.spec.Calendar = &c.Layout.Calendar
+		p.note("The seasons %s have few students, so they are taken for minor terms, in which absence means nothing.", quoted(minor))
+	}
+	var known []string
+	for _, v := range c.Layout.Variables {
+		at := slices.IndexFunc(p.spec.Include, func(name string) bool { return table.Fold(name) == v.Name })
+		if at >= 0 && !v.OfStudent && !v.Late && (atStart || registrationWords.in(p.spec.Include[at])) {
+			known = append(known, p.spec.Include[at])
+		}
+	}
+	switch {
+	case atStart:
+		p.spec.History.KnownAtStart = known
+		p.note("The latest term has no results yet, so this looks like a snapshot of a term's start. Keep in cohort.history.knownAtStart only what is known at registration.")
+	case len(known) > 0:
+		p.note("If snapshots are taken when a term starts, list what is known by then in cohort.history.knownAtStart, probably %s.", quoted(known))
+	}
+}

@@ -1,0 +1,188 @@
+package cohort
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/cohort/calendar"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
+)
+
+// timeline is terms in their order.
+type timeline struct {
+	calendar *calendar.Calendar
+	terms    []calendar.Term
+	names    []string  // in the data's own spelling
+	years    []float64 // each term's nominal start, such as 2024.5
+}
+
+// timeless is the timeline of a flat cohort.
+func timeless() *timeline {
+	return &timeline{terms: []calendar.Term{{}}, names: []string{""}, years: []float64{0}}
+}
+
+// readTerms returns a sheet's terms, and each row's index among them.
+func (l *loader) readTerms(s *sheet) (*timeline, []int32, error) {
+	settings, columns := l.layout.Calendar, []string{l.spec.Term}
+	if settings.SeasonColumn != "" {
+		columns = append(columns, settings.SeasonColumn)
+	}
+	k, err := idOf(s, columns)
+	if err != nil {
+		return nil, nil, err
+	}
+	codes, names := k[0].Codes, k[0].Levels
+	if len(k) > 1 {
+		codes, names = encode(s.Rows, func(row int) string { return k[0].At(int32(row)) + " " + k[1].At(int32(row)) })
+	}
+	t := &timeline{}
+	if t.calendar, err = calendar.New(settings, names); err != nil {
+		return nil, nil, badinput.Errorf("%s, column %q: %w", s.Name, l.spec.Term, err)
+	}
+	terms, err := t.parse(s, Attribute{Name: l.spec.Term, Codes: codes, Levels: names})
+	if err != nil {
+		return nil, nil, err
+	}
+	spelling := map[calendar.Term]string{}
+	for code, term := range slices.Backward(terms) {
+		spelling[term] = names[code]
+	}
+	t.terms = slices.SortedFunc(maps.Keys(spelling), calendar.Term.Compare)
+	for _, term := range t.terms {
+		t.names = append(t.names, spelling[term])
+	}
+	indexes := make([]int32, len(terms))
+	for code, term := range terms {
+		indexes[code] = t.from(term)
+	}
+	return t, dataset.Gather(indexes, codes), nil
+}
+
+// parse reads each level of a column of terms.
+func (t *timeline) parse(s *sheet, a Attribute) ([]calendar.Term, error) {
+	terms := make([]calendar.Term, len(a.Levels))
+	for code, name := range a.Levels {
+		var err error
+		if terms[code], err = t.calendar.Parse(name); err != nil {
+			return nil, badinput.Errorf("%s, column %q: %w", s.where(slices.Index(a.Codes, int32(code))), a.Name, err)
+		}
+	}
+	return terms, nil
+}
+
+// from returns the index of the first term that is not before the given one.
+func (t *timeline) from(term calendar.Term) int32 {
+	at, _ := slices.BinarySearchFunc(t.terms, term, calendar.Term.Compare)
+	return int32(at)
+}
+
+// index finds a term by any of its spellings, and is -1 for one that the timeline lacks.
+func (t *timeline) index(name string) int32 {
+	if t.calendar == nil {
+		return 0
+	}
+	term, err := t.calendar.Parse(name)
+	if err != nil {
+		return -1
+	}
+	return int32(slices.Index(t.terms, term))
+}
+
+func (t *timeline) last() int32 { return int32(len(t.terms) - 1) }
+
+func (t *timeline) inSeason(term int32) bool {
+	return t.terms[term].Season == t.terms[t.last()].Season
+}
+
+// seasons returns the terms' seasons in their order within a year.
+func (t *timeline) seasons() (names []string, ranks []int) {
+	byRank := map[int]string{}
+	for _, term := range t.terms {
+		if term.Year > 0 {
+			byRank[term.Rank] = term.Season
+		}
+	}
+	for _, rank := range slices.Sorted(maps.Keys(byRank)) {
+		names, ranks = append(names, byRank[rank]), append(ranks, rank)
+	}
+	return names, ranks
+}
+
+// date spreads the seasons of the given ranks evenly over each year. Terms without a year are
+// taken for halves of one.
+func (t *timeline) date(ranks []int) {
+	t.years = make([]float64, len(t.terms))
+	for i, term := range t.terms {
+		t.years[i] = float64(term.Rank) / 2
+		if term.Year > 0 {
+			earlier, _ := slices.BinarySearch(ranks, term.Rank)
+			t.years[i] = float64(term.Year) + float64(earlier)/float64(max(1, len(ranks)))
+		}
+	}
+}
+
+// daysBefore turns dates into days before their term, which mean the same in every year.
+func (t *timeline) daysBefore(dates []float32, terms []int32) {
+	for i, term := range terms {
+		dates[i] = float32(int((t.years[term]-1970)*365.25)) - dates[i]
+	}
+}
+
+// readAsOf reads the cohort's file as if it ended with the as-of term, so that later rows do not
+// even decide a column's kind. It also returns the keys of the students who had later rows.
+func (l *loader) readAsOf(ctx context.Context) (s *sheet, continuing map[string]bool, err error) {
+	var keep func(row int) bool
+	if l.options.AsOf != "" {
+		keys, id, err := l.readKeys(ctx, l.spec.Path)
+		if err != nil {
+			return nil, nil, err
+		}
+		t, terms, err := l.readTerms(keys)
+		if err != nil {
+			return nil, nil, err
+		}
+		asOf := t.index(l.options.AsOf)
+		if asOf < 0 {
+			return nil, nil, badinput.Errorf("%s has no term %q to be as of: its terms run from %s to %s", keys.Name, l.options.AsOf, t.names[0], t.names[t.last()])
+		}
+		keep, continuing = func(row int) bool { return terms[row] <= asOf }, map[string]bool{}
+		for row, term := range terms {
+			if term > asOf {
+				continuing[id.text(int32(row))] = true
+			}
+		}
+	}
+	s, err = l.read(ctx, l.spec.Path, keep)
+	return s, continuing, err
+}
+
+// learnable reports for each term whether trainFrom and excludeTerms let it be learned from.
+func (l *loader) learnable(t *timeline) ([]bool, error) {
+	allowed := slices.Repeat([]bool{true}, len(t.terms))
+	if from := l.spec.TrainFrom; from != "" {
+		term, err := t.calendar.Parse(from)
+		if err != nil {
+			return nil, badinput.Errorf("cohort.trainFrom %q: %w", from, err)
+		}
+		clear(allowed[:t.from(term)])
+	}
+	for _, name := range l.spec.ExcludeTerms {
+		if _, err := t.calendar.Parse(name); err != nil {
+			return nil, badinput.Errorf("cohort.excludeTerms %q: %w", name, err)
+		}
+		if at := t.index(name); at >= 0 {
+			allowed[at] = false
+		}
+	}
+	return allowed, nil
+}
+
+// dateTerms gives the terms their nominal years, with the seasons that the model was trained on.
+func (l *loader) dateTerms(t *timeline) {
+	if !l.scoring {
+		_, l.layout.SeasonRanks = t.seasons()
+	}
+	t.date(l.layout.SeasonRanks)
+}

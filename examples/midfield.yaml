@@ -1,0 +1,29 @@
+# Term records of a US university from MIDFIELD (Layton, Long, Ohland, Orr and Lord, "midfielddata",
+# CC0). There is no dropout column: a student has left after two regular terms with no record and no
+# degree. Terms are YYYYT, where T is 1 for autumn, 3 for spring and 4 to 6 for summer.
+#
+#   dropout run -f examples/midfield.yaml --source FOLDER_WITH_THE_TWO_FILES --as-of 20061
+apiVersion: dropout-operator.io/v1alpha1
+kind: DropoutSelection
+metadata:
+  name: midfield
+spec:
+  storage:
+    endpoint: https://s3.example.edu
+    bucket: registrar
+    secretRef: {name: registrar-s3}
+  cohort:
+    path: terms.parquet
+    id: [mcid]
+    term: term
+    calendar:
+      minor: ["4", "5", "6"]
+    history:
+      students: students.parquet
+    outcome:
+      degreeTerm: term_degree
+      absentTerms: 2
+    categorical: [cip6]
+    protected: [race, sex]
+  selection:
+    coverage: 80%
