@@ -38,13 +38,11 @@ func (s Scored) Calibrate() Calibration {
 	flat := Calibration{Intercept: math.Log((left + 1) / (stayed + 1))}
 	c := flat
 	for range 100 {
-		slope, intercept, gain := c.newtonStep(points)
-		// Damping by the Newton decrement keeps the first steps from overshooting.
-		damping := 1 / (1 + math.Sqrt(gain/float64(len(points))))
-		c = Calibration{c.Slope - damping*slope, c.Intercept - damping*intercept}
-		if gain < 1e-10 {
+		next := c.improve(points)
+		if next == c {
 			break
 		}
+		c = next
 	}
 	if !(c.Slope > 0) {
 		return flat
@@ -53,6 +51,27 @@ func (s Scored) Calibrate() Calibration {
 }
 
 type point struct{ x, target float64 }
+
+// improve takes Newton's step, halved until it lowers the loss. At the optimum it returns c.
+func (c Calibration) improve(points []point) Calibration {
+	slope, intercept, gain := c.newtonStep(points)
+	loss := c.loss(points)
+	for step := 1.0; step*gain > 1e-7; step /= 2 {
+		if next := (Calibration{c.Slope - step*slope, c.Intercept - step*intercept}); next.loss(points) < loss {
+			return next
+		}
+	}
+	return c
+}
+
+func (c Calibration) loss(points []point) float64 {
+	sum := 0.0
+	for _, p := range points {
+		z := c.Slope*p.x + c.Intercept
+		sum += max(z, 0) + math.Log1p(math.Exp(-math.Abs(z))) - p.target*z
+	}
+	return sum
+}
 
 func (c Calibration) newtonStep(points []point) (slope, intercept, gain float64) {
 	const ridge = 1e-6 // equal scores leave the Hessian singular

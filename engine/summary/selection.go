@@ -1,5 +1,11 @@
 package summary
 
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
 // Selection is the choice of one model, and the evidence for it.
 type Selection struct {
 	TargetCoverage float64 `json:"targetCoverage"`
@@ -20,6 +26,13 @@ type Selection struct {
 	// Forecasts judges every candidate on each later year, as the school study does.
 	Forecasts []Forecast `json:"forecasts,omitempty"`
 	Evidence  Evidence   `json:"evidence,omitzero"`
+}
+
+// Standings returns the candidates' names: the selected one, then the others by precision.
+func (s *Selection) Standings() []string {
+	names := slices.Sorted(maps.Keys(s.Leaderboard))
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(s.Leaderboard[b].Precision, s.Leaderboard[a].Precision) })
+	return append([]string{s.Selected}, slices.DeleteFunc(names, func(name string) bool { return name == s.Selected })...)
 }
 
 // Candidate is a learner and sampler at its best setting. Figures are means over the folds.

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+// Replay is the list that a past term would have had, compared with what then happened.
+type Replay struct {
+	summary.Outturn
+	Selected         string            `json:"selected,omitempty"`
+	ExpectedCoverage float64           `json:"expectedCoverage"`
+	Holds            []summary.Finding `json:"holds,omitempty"`
+}
+
+// Backtest replays the latest terms whose outcomes are known, oldest first, each from what was
+// known when it ended. With AsOf set, that is the last term replayed. As in service, each term's
+// run follows the last one that was not held.
+func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error) {
+	outcomes, err := pastOutcomes(ctx, request, terms)
+	if err != nil {
+		return nil, err
+	}
+	request.Earlier, request.Checkpoints = nil, nil
+	var replays []Replay
+	for _, past := range outcomes {
+		request.AsOf = past.term
+		result, err := Run(ctx, request)
+		if err != nil {
+			return nil, fmt.Errorf("as of %s: %w", past.term, err)
+		}
+		replay := Replay{Outturn: result.Ranking.Past().Judge(past.left), ExpectedCoverage: result.Summary.List.ExpectedCoverage, Holds: result.Summary.Holds()}
+		if replay.Term = past.term; result.Summary.Selection != nil {
+			replay.Selected = result.Summary.Selected
+		}
+		if replays = append(replays, replay); len(replay.Holds) == 0 {
+			request.Earlier = []Earlier{{Summary: &result.Summary, Scores: result.Ranking.ScoreSheet().CSV()}}
+		}
+	}
+	return replays, nil
+}
+
+// Run is [Prepare] followed by [Study.Run].
+func Run(ctx context.Context, request Request) (*Result, error) {
+	study, err := Prepare(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return study.Run(ctx)
+}
+
+// termOutcomes is who left after one term, by key.
+type termOutcomes struct {
+	term string
+	left map[string]bool
+}
+
+func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcomes, error) {
+	if request.Cohort.Term == "" {
+		return nil, badinput.Errorf("a backtest replays terms, and this cohort has none: set cohort.term")
+	}
+	if count < 1 {
+		return nil, badinput.Errorf("a backtest needs at least one term")
+	}
+	ctx = parallel.WithThreads(ctx, request.Threads)
+	c, err := cohort.Load(ctx, request.Source, request.Cohort, cohort.Options{})
+	if err != nil {
+		return nil, err
+	}
+	terms := c.KnownTerms()
+	if request.AsOf != "" {
+		if terms, err = upTo(terms, request.AsOf); err != nil {
+			return nil, err
+		}
+	}
+	if len(terms) <= count {
+		return nil, badinput.Errorf("outcomes are known for %d terms, and a replay needs earlier ones to learn from: replay fewer than that", len(terms))
+	}
+	var outcomes []termOutcomes
+	for _, term := range terms[len(terms)-count:] {
+		outcomes = append(outcomes, termOutcomes{term, c.Outcomes(term)})
+	}
+	return outcomes, nil
+}
+
+func upTo(terms []string, last string) ([]string, error) {
+	for i, term := range terms {
+		if term == last {
+			return terms[:i+1], nil
+		}
+	}
+	return nil, badinput.Errorf("the outcomes of term %q are not known: choose one of %q", last, terms)
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/listing"
+)
+
+// before returns the earlier runs that this roster may know of: none of its own term or a later one.
+func before(c *cohort.Cohort, request Request) []Earlier {
+	return slices.DeleteFunc(slices.Clone(request.Earlier), func(run Earlier) bool {
+		term := run.Summary.Cohort.RosterTerm
+		if term == "" || c.Shape == cohort.Flat {
+			return request.AsOf != ""
+		}
+		return !c.Precedes(term)
+	})
+}
+
+// previous is the newest earlier run, or nil.
+func (s *Study) previous() *Earlier {
+	if len(s.request.Earlier) == 0 {
+		return nil
+	}
+	return &s.request.Earlier[0]
+}
+
+// incumbent returns the candidates that made a group's last published model.
+func (s *Study) incumbent(group string) []string {
+	previous := s.previous()
+	if previous == nil {
+		return nil
+	}
+	last := previous.Summary.Selections()[group]
+	if last == nil {
+		return nil
+	}
+	if members := last.Leaderboard[last.Selected].Members; len(members) > 0 {
+		return members
+	}
+	return []string{last.Selected}
+}
+
+// recall marks who was on the last list, and judges the earlier lists whose outcomes are now known.
+// Both need ids that last from one snapshot to the next.
+func (s *Study) recall(result *Result) error {
+	if !s.cohort.HasIDs() {
+		return nil
+	}
+	for i, run := range s.request.Earlier {
+		past, err := listing.ReadPast(run.Scores, run.Summary.Groups != nil)
+		if err != nil {
+			return fmt.Errorf("reading the scores.csv of run %s: %w", run.Run, err)
+		}
+		if i == 0 {
+			result.Ranking.HasPrevious = true
+			for j := range result.Ranking.Students {
+				student := &result.Ranking.Students[j]
+				student.ListedBefore = past[s.cohort.Key(student.Row)].Listed
+			}
+		}
+		term := run.Summary.Cohort.RosterTerm
+		if outturn := past.Judge(s.cohort.Outcomes(term)); outturn.Students > 0 {
+			outturn.Run, outturn.Term = run.Run, term
+			result.Summary.TrackRecord = append(result.Summary.TrackRecord, outturn)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+// Package engine makes a counselling list from a cohort. [Prepare] reads and checks the data, and
+// [Study.Run] selects a model, tests it and lists the roster. It knows neither Kubernetes nor S3.
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/selection"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+// Request is everything that a run depends on. The fields from Threads on never change its result.
+type Request struct {
+	Cohort    spec.Cohort
+	Selection spec.Selection
+	// Source opens the cohort's paths.
+	Source cohort.Source
+	// AsOf hides everything recorded after this term ended.
+	AsOf string
+	// Earlier holds the runs published for earlier terms, newest first.
+	Earlier []Earlier
+
+	// Threads is the most threads to use. Zero means every core.
+	Threads int
+	// MemoryLimit is the bytes available, or 0 when unknown. Fewer threads are used to stay within it.
+	MemoryLimit int64
+	// Progress, if set, is called as the work advances, one call at a time.
+	Progress func(Progress)
+	// Checkpoints, if set, keeps finished tasks for shards and later attempts of this same request.
+	Checkpoints Checkpoints
+}
+
+// Checkpoints keeps finished tasks.
+type Checkpoints = selection.Checkpoints
+
+// Earlier is a published run.
+type Earlier struct {
+	Run     string
+	Summary *summary.Run
+	// Model and Scores are its model.json and scores.csv. Only the newest run's model is used.
+	Model, Scores []byte
+}
+
+// Study is a request whose data has been read and checked.
+type Study struct {
+	request   Request
+	cohort    *cohort.Cohort
+	procedure *selection.Procedure
+	units     []*unit
+	findings  []summary.Finding
+	threads   int
+}
+
+// Prepare reads the cohort and checks spec and data. It trains nothing.
+func Prepare(ctx context.Context, request Request) (*Study, error) {
+	if err := Validate(request.Cohort, request.Selection); err != nil {
+		return nil, err
+	}
+	newMeter(request.Progress, Reading, 0)
+	c, err := cohort.Load(parallel.WithThreads(ctx, request.Threads), request.Source, request.Cohort, cohortOptions(request))
+	if err != nil {
+		return nil, err
+	}
+	request.Earlier = before(c, request)
+	s := &Study{request: request, cohort: c, findings: slices.Clone(c.Findings)}
+	if previous := s.previous(); previous != nil {
+		s.findings = append(s.findings, c.CheckAgainst(previous.Summary)...)
+	}
+	if s.procedure, err = selection.New(request.Selection, len(c.Labelled)); err != nil {
+		return nil, err
+	}
+	if err := s.checkQuotas(); err != nil {
+		return nil, err
+	}
+	if s.units, err = s.plan(); err != nil {
+		return nil, err
+	}
+	s.threads, err = s.affordableThreads()
+	return s, err
+}
+
+// Validate reports the first fault of a spec that shows without the data.
+func Validate(c spec.Cohort, s spec.Selection) error {
+	if err := c.Validate(); err != nil {
+		return err
+	}
+	_, err := selection.New(s, 0)
+	return err
+}
+
+func cohortOptions(request Request) cohort.Options {
+	options := cohort.Options{AsOf: request.AsOf, FinalStatus: request.Selection.Preset == spec.UniversityStudy}
+	if quotas := request.Selection.Quotas; quotas != nil {
+		options.QuotaColumn = quotas.Column
+	}
+	return options
+}
+
+// Cohort describes the data as it was read.
+func (s *Study) Cohort() summary.Cohort { return s.cohort.Summary }
+
+// Findings is what the checks noticed before training.
+func (s *Study) Findings() []summary.Finding { return s.findings }
+
+// RosterSize is the number of students to score.
+func (s *Study) RosterSize() int {
+	students := map[int32]struct{}{}
+	for _, row := range s.cohort.Roster {
+		students[s.cohort.Student[row]] = struct{}{}
+	}
+	return len(students)
+}

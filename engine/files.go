@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+)
+
+// Files returns the run's files by name. The manifest and the report are made from the summary.
+func (r *Result) Files() (map[string][]byte, error) {
+	model, err := r.Model.Encode()
+	if err != nil {
+		return nil, err
+	}
+	list := r.Ranking.ListSheet()
+	workbook, err := list.XLSX()
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{
+		"model.json":      model,
+		"list.csv":        list.CSV(),
+		"list.xlsx":       workbook,
+		"scores.csv":      r.Ranking.ScoreSheet().CSV(),
+		"leaderboard.csv": records(&r.Summary, leaderboard).CSV(),
+		"test.csv":        records(&r.Summary, testTable).CSV(),
+	}
+	if forecasts := records(&r.Summary, forecastTable); len(forecasts.Rows) > 0 {
+		files["forecasts.csv"] = forecasts.CSV()
+	}
+	return files, nil
+}
+
+// record is one row of a sheet, built cell by cell with its header.
+type record struct {
+	header, cells []string
+	numeric       []bool
+}
+
+func (r *record) add(name, cell string, numeric bool) *record {
+	r.header, r.cells, r.numeric = append(r.header, name), append(r.cells, cell), append(r.numeric, numeric)
+	return r
+}
+
+func (r *record) text(name, value string) *record { return r.add(name, value, false) }
+
+func (r *record) figures(figures ...summary.Figure) *record {
+	for _, figure := range figures {
+		r.add(figure.Name, strconv.FormatFloat(figure.Value, 'f', -1, 64), true)
+	}
+	return r
+}
+
+func (r *record) figure(name string, value float64) *record {
+	return r.figures(summary.Figure{Name: name, Value: value})
+}
+
+func (r *record) counts(c summary.Counts) *record {
+	return r.figure("tp", float64(c.TP)).figure("fp", float64(c.FP)).figure("fn", float64(c.FN)).figure("tn", float64(c.TN)).
+		figure("listSize", float64(c.ListSize))
+}
+
+// records makes a sheet of each group's rows. A table calls row to start each of its rows.
+func records(run *summary.Run, rowsOf func(s *summary.Selection, row func() *record)) table.Sheet {
+	var all []*record
+	selections := run.Selections()
+	for _, group := range slices.Sorted(maps.Keys(selections)) {
+		rowsOf(selections[group], func() *record {
+			r := new(record)
+			if all = append(all, r); run.Groups != nil {
+				r.text("group", group)
+			}
+			return r
+		})
+	}
+	var sheet table.Sheet
+	for _, r := range all {
+		sheet.Header, sheet.Numeric, sheet.Rows = r.header, r.numeric, append(sheet.Rows, r.cells)
+	}
+	return sheet
+}
+
+func leaderboard(s *summary.Selection, row func() *record) {
+	for _, name := range s.Standings() {
+		c := s.Leaderboard[name]
+		var params []byte
+		if c.Params != nil {
+			params, _ = json.Marshal(c.Params) // its values were checked to be finite
+		}
+		r := row().text("candidate", name).text("selected", strconv.FormatBool(name == s.Selected))
+		first := len(r.cells)
+		r.figure("threshold", c.Threshold).figures(c.Figures()...).figure("rocAuc", c.ROCAUC).
+			figure("averagePrecision", c.AveragePrecision).figure("recallAtHalf", c.RecallAtHalf).figure("f1AtHalf", c.F1AtHalf)
+		if c.Failed != "" {
+			clear(r.cells[first:])
+		}
+		r.text("params", string(params)).text("notes", cmp.Or(c.Failed, strings.Join(c.Notes, "; ")))
+	}
+}
+
+// testTable is the university study's Table 3.
+func testTable(s *summary.Selection, row func() *record) {
+	add := func(method, candidate string, threshold float64, c summary.Counts) {
+		row().text("method", method).text("candidate", candidate).figure("threshold", threshold).counts(c).figures(c.Figures()...)
+	}
+	add("selected", s.Selected, s.Leaderboard[s.Selected].Threshold, s.Test.Selected)
+	add("highestF1", s.HighestF1, 0.5, s.Test.HighestF1)
+	add("highestF1Tuned", s.HighestF1, s.Leaderboard[s.HighestF1].Threshold, s.Test.HighestF1Tuned)
+}
+
+// forecastTable is the school study's Tables 3 to 5, with Table 6 as the column bestAt.
+func forecastTable(s *summary.Selection, row func() *record) {
+	for _, forecast := range s.Forecasts {
+		for _, name := range slices.Sorted(maps.Keys(forecast.Candidates)) {
+			judged := forecast.Candidates[name]
+			var bestAt []string
+			for _, figure := range judged.Figures() {
+				if forecast.Best[figure.Name] == name {
+					bestAt = append(bestAt, figure.Name)
+				}
+			}
+			row().text("term", forecast.Term).text("candidate", name).figure("threshold", judged.Threshold).
+				counts(judged.Counts).figures(judged.Figures()...).text("bestAt", strings.Join(bestAt, " "))
+		}
+	}
+}

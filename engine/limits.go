@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/listing"
+	"github.com/dropout-operator/dropout-operator/engine/metric"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+)
+
+// leastQuotaDropouts is the fewest validation dropouts from which a quota derives its threshold.
+// With fewer, it is derived from all of the model's students.
+const leastQuotaDropouts = 30
+
+// checkQuotas refuses a quota for a value that no row has, which would otherwise limit nobody.
+func (s *Study) checkQuotas() error {
+	quotas := s.request.Selection.Quotas
+	if quotas == nil {
+		return nil
+	}
+	for _, value := range slices.Sorted(maps.Keys(quotas.Values)) {
+		if !slices.ContainsFunc(s.cohort.Quota.Levels, func(level string) bool { return table.Level(level) == table.Level(value) }) {
+			return badinput.Errorf("selection.quotas.values names %q, which no row of column %q holds: spell it as the file does", value, quotas.Column)
+		}
+	}
+	return nil
+}
+
+// capacityShare is the share of the roster to list when a capacity is the only limit, or else 0.
+func (s *Study) capacityShare() float64 {
+	capacity := s.request.Selection.Capacity
+	if capacity == "" || !s.procedure.FillsCapacity() {
+		return 0
+	}
+	roster := s.RosterSize()
+	return metric.Ratio(capacity.Of(roster), roster)
+}
+
+// fitThresholds sets the thresholds that depend on the counsellors' limits: the one that fills a
+// capacity, and those of the quotas.
+func (s *Study) fitThresholds(ranking *listing.Ranking) {
+	share := s.capacityShare()
+	for _, u := range s.units {
+		predictor := u.published().Predictor
+		if scores := u.rosterScores(ranking); share > 0 && len(scores) > 0 {
+			predictor.Threshold = scores[len(scores)-max(1, int(math.Ceil(share*float64(len(scores))-1e-9)))]
+		}
+		if s.cohort.Quota == nil {
+			continue
+		}
+		predictor.QuotaThresholds = map[string]float64{}
+		for _, value := range append([]string{""}, s.cohort.Quota.Levels...) {
+			quota := ranking.Model.QuotaFor(value)
+			switch {
+			case quota.Coverage != "":
+				predictor.QuotaThresholds[value] = s.quotaThreshold(u, value, quota.Coverage.Share())
+			case quota.Capacity != "" && s.procedure.FillsCapacity():
+				predictor.QuotaThresholds[value] = 0
+			}
+		}
+	}
+}
+
+// quotaThreshold is the threshold for a coverage of one quota's dropouts. Where they are too few
+// to promise it, the lowest dropout's score is the best that can be done.
+func (s *Study) quotaThreshold(u *unit, value string, coverage float64) float64 {
+	validation := u.published().Validation
+	scored := validation.Where(func(row int32) bool { return s.cohort.QuotaOf(row) == value }).Scored()
+	if len(scored.Left) < leastQuotaDropouts {
+		scored = validation.Scored()
+	}
+	confidence := s.request.Selection.Confidence.Share()
+	if confidence == 0 {
+		return scored.ThresholdFor(coverage)
+	}
+	if threshold, ok := scored.PromisedThreshold(coverage, confidence); ok {
+		return threshold
+	}
+	return scored.ThresholdFor(1)
+}
+
+// list makes the list, and says what share of the validation's dropouts the same cutoffs held.
+func (s *Study) list(ranking *listing.Ranking) summary.List {
+	list := ranking.List()
+	var reached, dropouts int
+	reachedIn, dropoutsIn := map[string]int{}, map[string]int{}
+	for _, u := range s.units {
+		validation := u.published().Validation
+		for i, row := range validation.Rows {
+			group, quota := s.cohort.GroupOf(row), s.cohort.QuotaOf(row)
+			if !validation.Left[i] || !u.serves(group) {
+				continue
+			}
+			dropouts++
+			dropoutsIn[quota]++
+			if validation.Scores[i] >= ranking.Cutoff(group, quota) {
+				reached++
+				reachedIn[quota]++
+			}
+		}
+	}
+	list.ExpectedCoverage = metric.Ratio(reached, dropouts)
+	for value, quota := range list.Quotas {
+		quota.ExpectedCoverage = metric.Ratio(reachedIn[value], dropoutsIn[value])
+		list.Quotas[value] = quota
+	}
+	return list
+}

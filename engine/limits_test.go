@@ -1,0 +1,110 @@
+package engine_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/dropout-operator/dropout-operator/engine"
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
+)
+
+// campuses is a request for a cohort of which North has 60%, South 37% and Isle 3%.
+func campuses(t *testing.T) engine.Request {
+	t.Helper()
+	files, described := synthetic.Flat(4000, 10, 5)
+	files = edit(t, files, described.Path, withColumn("Campus", func(row int) string {
+		switch at := row * 7 % 97; {
+		case at < 58:
+			return "North"
+		case at < 94:
+			return "South"
+		}
+		return "Isle"
+	}))
+	return engine.Request{Cohort: described, Selection: quick(spec.Recommended), Source: inMemory(files)}
+}
+
+func TestCapacityWinsOverCoverage(t *testing.T) {
+	request := campuses(t)
+	request.Selection.Coverage = "80%"
+	free := run(t, request).Summary.List
+	request.Selection.Capacity = "25"
+	result := run(t, request)
+	if math.Abs(free.ExpectedCoverage-0.8) > 0.005 || free.CutByCapacity {
+		t.Errorf("without a capacity: %+v", free)
+	}
+	if cut := result.Summary.List; cut.Size != 25 || !cut.CutByCapacity || cut.ExpectedCoverage > 0.6 || cut.ExpectedCoverage < 0.05 {
+		t.Errorf("with a capacity of 25: %+v", cut)
+	}
+	for _, student := range result.Ranking.Students {
+		if student.Listed != (student.Rank <= 25) {
+			t.Fatalf("rank %d: listed is %v", student.Rank, student.Listed)
+		}
+	}
+}
+
+func TestCapacityAloneIsFilled(t *testing.T) {
+	request := campuses(t)
+	request.Selection.Capacity = "70%"
+	result := run(t, request)
+	s := result.Summary
+	if s.List.Size != s.List.Roster*7/10 || s.CoverageSetBy != "capacity" || math.Abs(s.List.ExpectedCoverage-s.TargetCoverage) > 0.05 {
+		t.Errorf("listed %+v for a target of %v, set by %s", s.List, s.TargetCoverage, s.CoverageSetBy)
+	}
+	if last := result.Ranking.Students[s.List.Size-1]; last.Score < s.Threshold {
+		t.Errorf("a score of %v is listed under a threshold of %v", last.Score, s.Threshold)
+	}
+}
+
+func TestQuotasShareOneModel(t *testing.T) {
+	request := campuses(t)
+	request.Selection.Coverage = "50%"
+	request.Selection.Quotas = &spec.Quotas{Column: "campus", Each: spec.Quota{Capacity: "3"}, Values: map[string]spec.Quota{"NORTH": {Coverage: "95%"}}}
+	result := run(t, request)
+	quotas := result.Summary.List.Quotas
+	if north, south := quotas["north"], quotas["south"]; math.Abs(north.ExpectedCoverage-0.95) > 0.01 || south.Size != 3 || !south.CutByCapacity || len(result.Model.Groups) != 1 {
+		t.Errorf("quotas = %+v", quotas)
+	}
+
+	request.Selection.Quotas.Values["Nort"] = spec.Quota{Capacity: "1"}
+	if _, err := engine.Prepare(t.Context(), request); !badinput.Is(err) || !strings.Contains(err.Error(), `"Nort"`) {
+		t.Errorf("a misspelt campus: %v", err)
+	}
+}
+
+func TestASmallGroupUsesThePooledModel(t *testing.T) {
+	request := campuses(t)
+	request.Cohort.GroupBy, request.Selection.Capacity = "Campus", "40"
+	result := run(t, request)
+	if groups := result.Summary.Groups; len(groups) != 3 || !groups["isle"].Pooled || groups["north"].Pooled || result.Model.Groups["isle"] != nil {
+		t.Errorf("groups = %+v", groups)
+	}
+	if size := result.Summary.List.Size; size != 40 {
+		t.Errorf("the groups' lists hold %d together, want 40", size)
+	}
+}
+
+func TestALotDecidesAmongEqualScores(t *testing.T) {
+	request := campuses(t)
+	request.Selection = spec.Selection{Learners: []string{"tree"}, Grids: map[string]spec.Grid{"tree": {"maxDepth": {1}}}, Capacity: "20"}
+	listed := func(seed int64) map[int32]bool {
+		request.Selection.Seed = seed
+		rows := map[int32]bool{}
+		for _, student := range run(t, request).Ranking.Students[:20] {
+			rows[student.Row] = student.Listed
+		}
+		return rows
+	}
+	first, shared := listed(0), 0
+	for row := range listed(1) {
+		if first[row] {
+			shared++
+		}
+	}
+	if shared > 15 {
+		t.Errorf("two seeds drew %d of the same 20 from a large tie", shared)
+	}
+}

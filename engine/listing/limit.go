@@ -1,0 +1,84 @@
+package listing
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+// cell is the students who share a threshold.
+type cell struct{ group, quota string }
+
+// List marks those who reach their threshold, and then leaves out the lowest risks of each quota,
+// and of the whole list, that is over its capacity. It fills all of the result but ExpectedCoverage.
+func (r *Ranking) List() summary.List {
+	r.cutoffs = map[cell]float64{}
+	everyone := make([]*Student, len(r.Students))
+	for i := range r.Students {
+		s := &r.Students[i]
+		s.Listed, everyone[i] = s.Score >= r.Cutoff(s.Group, s.Quota), s
+	}
+	slices.SortFunc(everyone, byRisk)
+
+	byQuota, quotas := map[string][]*Student{}, map[string]summary.List{}
+	if r.Model.Quotas != nil {
+		for _, s := range everyone {
+			byQuota[s.Quota] = append(byQuota[s.Quota], s)
+		}
+	}
+	for value, students := range byQuota {
+		quotas[value] = r.limit(students, r.Model.QuotaFor(value).Capacity)
+	}
+	list := r.limit(everyone, r.Model.Capacity)
+	list.Unseen = r.Unseen
+	for value, quota := range quotas {
+		quota.Size = countListed(byQuota[value])
+		list.CutByCapacity = list.CutByCapacity || quota.CutByCapacity
+		quotas[value], list.Quotas = quota, quotas
+	}
+	return list
+}
+
+// limit cuts students, who are in order of risk, to a capacity.
+func (r *Ranking) limit(students []*Student, capacity spec.Capacity) summary.List {
+	list, room := summary.List{Roster: len(students)}, capacity.Of(len(students))
+	if capacity != "" {
+		list.Capacity = room
+	}
+	for _, s := range students {
+		switch {
+		case !s.Listed:
+		case list.Size < room:
+			list.Size++
+		default:
+			s.Listed, list.CutByCapacity = false, true
+			r.cutoffs[cell{s.Group, s.Quota}] = max(r.Cutoff(s.Group, s.Quota), math.Nextafter(s.Score, 2))
+		}
+	}
+	return list
+}
+
+// Cutoff is the score that it took to be listed in a group and quota: the threshold, or more where
+// a capacity cut the list. It is infinite for a group that the model does not know.
+func (r *Ranking) Cutoff(group, quota string) float64 {
+	if cutoff, cut := r.cutoffs[cell{group, quota}]; cut {
+		return cutoff
+	}
+	predictor, err := r.Model.For(group)
+	if err != nil {
+		return math.Inf(1)
+	}
+	return predictor.ThresholdFor(quota)
+}
+
+func countListed(students []*Student) int {
+	count := 0
+	for _, s := range students {
+		if s.Listed {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,100 @@
+// Package listing turns a model and a roster into the counselling list: it ranks the students and
+// applies thresholds, quotas and capacity.
+package listing
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/model"
+)
+
+// Student is one student of the roster.
+type Student struct {
+	// Row is the student's highest-risk row in the cohort.
+	Row          int32
+	Group, Quota string
+	// Rank starts at 1 in each group.
+	Rank        int
+	Score, Risk float64
+	Listed      bool
+	// Reasons are what raised a listed student's score most, in plain words.
+	Reasons []string
+	// ListedBefore is true when the last published list held the student too.
+	ListedBefore bool
+
+	lot uint64 // breaks ties
+}
+
+// Ranking is a scored roster, by group and then by rank. Each student is in it once.
+type Ranking struct {
+	Cohort   *cohort.Cohort
+	Model    *model.File
+	Students []Student
+	// Unseen counts the roster's values in categories that training never saw.
+	Unseen int
+	// HasPrevious is true when there is an earlier list for ListedBefore to refer to.
+	HasPrevious bool
+
+	cutoffs map[cell]float64
+}
+
+// Rank scores the cohort's roster. It lists nobody until [Ranking.List].
+func Rank(ctx context.Context, c *cohort.Cohort, m *model.File) (*Ranking, error) {
+	r := &Ranking{Cohort: c, Model: m}
+	byGroup := c.ByGroup(c.Roster)
+	position := map[int32]int{} // of each student in r.Students
+	for _, group := range slices.Sorted(maps.Keys(byGroup)) {
+		predictor, err := m.For(group)
+		if err != nil {
+			return nil, err
+		}
+		scores, unseen, err := predictor.Score(ctx, c.Frame, byGroup[group])
+		if err != nil {
+			return nil, err
+		}
+		r.Unseen += unseen
+		for i, row := range byGroup[group] {
+			s := Student{Row: row, Group: group, Quota: c.QuotaOf(row), Score: scores[i], Risk: predictor.Calibration.Risk(scores[i]), lot: r.lot(row)}
+			if at, seen := position[c.Student[row]]; !seen {
+				position[c.Student[row]] = len(r.Students)
+				r.Students = append(r.Students, s)
+			} else if byRisk(&s, &r.Students[at]) < 0 {
+				r.Students[at] = s
+			}
+		}
+	}
+	slices.SortFunc(r.Students, func(a, b Student) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(b.Score, a.Score), cmp.Compare(a.lot, b.lot))
+	})
+	for i := range r.Students {
+		r.Students[i].Rank = 1
+		if i > 0 && r.Students[i].Group == r.Students[i-1].Group {
+			r.Students[i].Rank = r.Students[i-1].Rank + 1
+		}
+	}
+	return r, nil
+}
+
+// byRisk puts the higher risk first. Risks, unlike scores, compare across groups.
+func byRisk(a, b *Student) int {
+	return cmp.Or(cmp.Compare(b.Risk, a.Risk), cmp.Compare(b.Score, a.Score), cmp.Compare(a.lot, b.lot))
+}
+
+// lot is a seeded hash of the id, so that neither the outcome nor the order of ids decides among
+// equal scores. Without ids it is of the row's place in the roster, which is sorted by content.
+func (r *Ranking) lot(row int32) uint64 {
+	key := r.Cohort.Key(row)
+	if !r.Cohort.HasIDs() {
+		place, _ := slices.BinarySearch(r.Cohort.Roster, row)
+		key = strconv.Itoa(place)
+	}
+	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, uint64(r.Model.Seed)), key...))
+	return binary.BigEndian.Uint64(sum[:])
+}

@@ -1,0 +1,85 @@
+// Package model is model.json: preprocessing, fitted learners and thresholds together, which is all
+// that scoring a roster takes.
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+)
+
+// FormatVersion is the version of the format that this release writes.
+const FormatVersion = 1
+
+// MaxBytes is the size of the largest model file that is read.
+const MaxBytes = 4 << 30
+
+// File is a published model.
+type File struct {
+	FormatVersion int `json:"formatVersion"`
+	// Seed breaks ties between equal scores.
+	Seed     int64         `json:"seed"`
+	Layout   cohort.Layout `json:"layout"`
+	Capacity spec.Capacity `json:"capacity,omitempty"`
+	Quotas   *spec.Quotas  `json:"quotas,omitempty"`
+	// Groups holds a predictor per group. The one under "" serves every other student.
+	Groups map[string]*Predictor `json:"groups"`
+}
+
+// For returns a group's predictor.
+func (f *File) For(group string) (*Predictor, error) {
+	for _, name := range []string{group, ""} {
+		if p := f.Groups[name]; p != nil {
+			return p, nil
+		}
+	}
+	return nil, badinput.Errorf("the roster has a group that the model was not trained for: it knows %q", slices.Sorted(maps.Keys(f.Groups)))
+}
+
+// Encode returns the bytes of model.json.
+func (f *File) Encode() ([]byte, error) { return json.Marshal(f) }
+
+// Decode reads the bytes of model.json.
+func Decode(data []byte) (*File, error) {
+	var f File
+	err := json.Unmarshal(data, &f)
+	if f.FormatVersion > FormatVersion {
+		return nil, badinput.Errorf("the model has format version %d and this release reads up to %d: upgrade dropout", f.FormatVersion, FormatVersion)
+	}
+	if err == nil {
+		err = f.check()
+	}
+	if err != nil {
+		return nil, badinput.Errorf("not a whole model file (%w): use a run's model.json as it was written", err)
+	}
+	return &f, nil
+}
+
+func (f *File) check() error {
+	if f.FormatVersion < 1 || len(f.Groups) == 0 {
+		return errors.New("it has no formatVersion or no groups")
+	}
+	for group, p := range f.Groups {
+		if p == nil {
+			return fmt.Errorf("group %q is empty", group)
+		}
+	}
+	return nil
+}
+
+// QuotaFor returns the limits for a value of the quota column, however the spec spells the value.
+func (f *File) QuotaFor(value string) spec.Quota {
+	for _, name := range slices.Sorted(maps.Keys(f.Quotas.Values)) {
+		if table.Level(name) == table.Level(value) {
+			return f.Quotas.Values[name]
+		}
+	}
+	return f.Quotas.Each
+}

@@ -1,0 +1,33 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/explain"
+	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/listing"
+	"github.com/dropout-operator/dropout-operator/engine/model"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+// Score lists a roster with a published model, under the model's thresholds and capacity. For a
+// history, roster holds term records and students is the student table, if the model used one.
+// The reasons, which take longer than the scores, are left to [Explain].
+func Score(ctx context.Context, m *model.File, source cohort.Source, roster, students string) (*listing.Ranking, summary.List, error) {
+	ctx = parallel.WithThreads(ctx, 0)
+	c, err := m.Layout.Roster(ctx, source, roster, students)
+	if err != nil {
+		return nil, summary.List{}, err
+	}
+	ranking, err := listing.Rank(ctx, c, m)
+	if err != nil {
+		return nil, summary.List{}, err
+	}
+	return ranking, ranking.List(), nil
+}
+
+// Explain gives the listed students of a scored roster their reasons.
+func Explain(ctx context.Context, ranking *listing.Ranking) error {
+	return explain.Reasons(parallel.WithThreads(ctx, 0), ranking)
+}
