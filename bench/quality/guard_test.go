@@ -1,0 +1,48 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/publicdata"
+)
+
+// The peer's recorded runs do not say which rows were in which fold, so the guard adds the noise
+// of another split to each allowance.
+var splitNoise = quality{ROCAUC: 0.01, AveragePrecision: 0.025}
+
+func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
+	for _, c := range cohorts.All {
+		t.Run(c.Name, func(t *testing.T) {
+			recorded, err := os.ReadFile(publicdata.Path(t, "../peer/results/"+c.Name+".json"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			var peer peerRun
+			if err := json.Unmarshal(recorded, &peer); err != nil || len(peer.Leaderboard) != 28 {
+				t.Fatalf("read %d candidates: %v", len(peer.Leaderboard), err)
+			}
+			loaded, err := load(t.Context(), c, publicdata.Path(t, "."))
+			if err != nil {
+				t.Fatal(err)
+			}
+			plan, err := loaded.Plan(loaded.Labelled, cohort.Random, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			ours, err := measure(t.Context(), loaded, plan.Folds, peer.Leaderboard, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for name, theirs := range peer.Leaderboard {
+				gap, allowed := theirs.plus(ours[name], -1), allowance(c.Name, name)
+				if gap.ROCAUC > allowed+splitNoise.ROCAUC || gap.AveragePrecision > allowed+splitNoise.AveragePrecision {
+					t.Errorf("%s has %+v, and the peer %+v", name, ours[name], theirs.quality)
+				}
+			}
+		})
+	}
+}
