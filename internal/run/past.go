@@ -67,15 +67,16 @@ func (p past) ids() []ledger.ID {
 	return ids
 }
 
-// requireNewTerm refuses to pass an earlier term's students off as this term's.
-func (p past) requireNewTerm(cohort summary.Cohort, inputs []ledger.Input) error {
+// requireNewTerm refuses to pass an earlier term's students off as this term's. A flat file names
+// no term, so there a request for a rerun is taken as the user's word that it is current.
+func (p past) requireNewTerm(cohort summary.Cohort, inputs []ledger.Input, rerun string) error {
 	sameFile := func(a, b ledger.Input) bool { return a.Key == b.Key && a.SHA256 == b.SHA256 }
 	for _, run := range p.runs {
 		switch {
 		case run.Term == "": // made before there was a schedule, perhaps in this very term
 		case cohort.RosterTerm != "" && cohort.RosterTerm == run.Cohort.RosterTerm:
 			return fmt.Errorf("%w: it ends with %s, whose list was published for %s; upload the new export", ledger.ErrStaleSnapshot, cohort.RosterTerm, run.Term)
-		case slices.EqualFunc(inputs, run.Inputs, sameFile):
+		case rerun == run.Spec.Rerun && slices.EqualFunc(inputs, run.Inputs, sameFile):
 			return fmt.Errorf("%w: it has not changed since its list was published for %s; upload the new export", ledger.ErrStaleSnapshot, run.Term)
 		}
 	}

@@ -31,7 +31,7 @@ type attempt struct {
 
 // make returns the committed run, or nil for a shard.
 func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
-	snapshot, err := Fetch(ctx, a.source, a.inputs)
+	snapshot, err := fetch(ctx, a.source, a.inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 		return nil, err
 	}
 	if a.needNewTerm {
-		if err := past.requireNewTerm(study.Cohort(), snapshot.Inputs); err != nil {
+		if err := past.requireNewTerm(study.Cohort(), snapshot.Inputs, a.spec.Rerun); err != nil {
 			return nil, err
 		}
 	}

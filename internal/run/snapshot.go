@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
@@ -24,8 +25,16 @@ type Snapshot struct {
 	files map[string][]table.File
 }
 
-// Fetch copies pinned inputs from a source.
-func Fetch(ctx context.Context, source storage.Reader, inputs []ledger.Input) (*Snapshot, error) {
+// FetchNow copies a cohort's files as they are now.
+func FetchNow(ctx context.Context, source storage.Reader, cohort spec.Cohort, term string) (*Snapshot, error) {
+	inputs, err := ledger.Resolve(ctx, source, cohort, term)
+	if err != nil {
+		return nil, err
+	}
+	return fetch(ctx, source, inputs)
+}
+
+func fetch(ctx context.Context, source storage.Reader, inputs []ledger.Input) (*Snapshot, error) {
 	spool, err := os.CreateTemp("", "dropout-snapshot-")
 	if err != nil {
 		return nil, err
