@@ -6,12 +6,14 @@ Prints the figures with the folds that gave them, so that bench/quality can trai
 
 import argparse
 import json
+import time
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, train_test_split
+from threadpoolctl import threadpool_limits
 
 from reference import FOLDS, SAMPLERS, Array, fit_score, prepare
 
@@ -28,8 +30,14 @@ SETTINGS = {
 
 def judge(x: Array, y: Array, train: Array, held: Array, sampler: str, seed: int) -> dict[str, list[float]]:
     fold = prepare(x[train], y[train], x[held], sampler, seed)
-    scores = {learner: fit_score(learner, params, *fold, seed) for learner, params in SETTINGS.items()}
-    return {learner: [roc_auc_score(y[held], s), average_precision_score(y[held], s)] for learner, s in scores.items()}
+    results = {}
+    for learner, params in SETTINGS.items():
+        with threadpool_limits(1):
+            start = time.perf_counter()
+            scores = fit_score(learner, params, *fold, seed)
+            seconds = time.perf_counter() - start
+        results[learner] = [roc_auc_score(y[held], scores), average_precision_score(y[held], scores), seconds]
+    return results
 
 
 def main() -> None:
@@ -41,6 +49,7 @@ def main() -> None:
     cli.add_argument("--exclude", nargs="*", default=[])
     cli.add_argument("--sep", default=",")
     cli.add_argument("--seed", type=int, default=0)
+    cli.add_argument("--lone", action="store_true", help="only the first fold, unsampled: for timing")
     args = cli.parse_args()
 
     table = pd.read_csv(args.cohort, sep=args.sep)
@@ -51,12 +60,13 @@ def main() -> None:
     splits = StratifiedKFold(FOLDS, shuffle=True, random_state=args.seed).split(rows, y[rows])
     folds = [(rows[train], rows[held]) for train, held in splits]
 
+    samplers, judged_folds = (["none"], folds[:1]) if args.lone else (SAMPLERS, folds)
     leaderboard = {}
-    for sampler in SAMPLERS:
-        judged = Parallel(n_jobs=-1)(delayed(judge)(x, y, *fold, sampler, args.seed) for fold in folds)
+    for sampler in samplers:
+        judged = Parallel(n_jobs=-1)(delayed(judge)(x, y, *fold, sampler, args.seed) for fold in judged_folds)
         for learner, params in SETTINGS.items():
-            auc, precision = np.mean([fold[learner] for fold in judged], axis=0)
-            leaderboard[f"{learner}+{sampler}"] = {"params": params, "rocAuc": auc, "averagePrecision": precision}
+            means = np.mean([fold[learner] for fold in judged], axis=0)
+            leaderboard[f"{learner}+{sampler}"] = {"params": params} | dict(zip(("rocAuc", "averagePrecision", "seconds"), means))
     print(json.dumps({"leaderboard": leaderboard, "heldRows": [sorted(held.tolist()) for _, held in folds]}))
 
 

@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
+	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
 	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 
 // The peer's recorded runs do not say which rows were in which fold, so the guard adds the noise
 // of another split to each allowance.
-var splitNoise = quality{ROCAUC: 0.01, AveragePrecision: 0.025}
+var splitNoise = peer.Result{ROCAUC: 0.01, AveragePrecision: 0.025}
 
 func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
 	for _, c := range cohorts.All {
@@ -21,11 +22,11 @@ func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			var peer peerRun
-			if err := json.Unmarshal(recorded, &peer); err != nil || len(peer.Leaderboard) != 28 {
-				t.Fatalf("read %d candidates: %v", len(peer.Leaderboard), err)
+			var run peer.Run
+			if err := json.Unmarshal(recorded, &run); err != nil || len(run.Leaderboard) != 28 {
+				t.Fatalf("read %d candidates: %v", len(run.Leaderboard), err)
 			}
-			loaded, err := load(t.Context(), c, publicdata.Path(t, "."))
+			loaded, err := c.Load(t.Context(), publicdata.Path(t, "."))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -33,14 +34,14 @@ func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			ours, err := measure(t.Context(), loaded, plan.Folds, peer.Leaderboard, 0)
+			ours, err := measure(t.Context(), loaded, plan.Folds, run, 0)
 			if err != nil {
 				t.Fatal(err)
 			}
-			for name, theirs := range peer.Leaderboard {
-				gap, allowed := theirs.plus(ours[name], -1), allowance(c.Name, name)
+			for name, theirs := range run.Leaderboard {
+				gap, allowed := theirs.Plus(ours[name], -1), allowance(c.Name, name)
 				if gap.ROCAUC > allowed+splitNoise.ROCAUC || gap.AveragePrecision > allowed+splitNoise.AveragePrecision {
-					t.Errorf("%s has %+v, and the peer %+v", name, ours[name], theirs.quality)
+					t.Errorf("%s has %+v, and the peer %+v", name, ours[name], theirs.Result)
 				}
 			}
 		})

@@ -20,9 +20,7 @@ import (
 	"strconv"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/internal/run"
-	"github.com/dropout-operator/dropout-operator/internal/storage"
+	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
 )
 
 var (
@@ -66,45 +64,36 @@ func main() {
 }
 
 // compare returns both sides' means over the seeds.
-func compare(ctx context.Context, c cohorts.Cohort) (ours, theirs map[string]quality, err error) {
-	loaded, err := load(ctx, c, *data)
+func compare(ctx context.Context, c cohorts.Cohort) (ours, theirs map[string]peer.Result, err error) {
+	loaded, err := c.Load(ctx, *data)
 	if err != nil {
 		return nil, nil, err
 	}
-	ours, theirs = map[string]quality{}, map[string]quality{}
+	ours, theirs = map[string]peer.Result{}, map[string]peer.Result{}
 	for seed := range *seeds {
-		peer, err := runPeer(ctx, c, seed)
+		run, err := runPeer(ctx, c, seed)
 		if err != nil {
 			return nil, nil, err
 		}
-		maps.DeleteFunc(peer.Leaderboard, func(name string, _ peerCandidate) bool { return !regexp.MustCompile(*candidates).MatchString(name) })
-		folds, err := peer.folds(loaded)
+		maps.DeleteFunc(run.Leaderboard, func(name string, _ peer.Candidate) bool { return !regexp.MustCompile(*candidates).MatchString(name) })
+		folds, err := run.Folds(loaded)
 		if err != nil {
 			return nil, nil, err
 		}
-		measured, err := measure(ctx, loaded, folds, peer.Leaderboard, uint64(seed))
+		measured, err := measure(ctx, loaded, folds, run, uint64(seed))
 		if err != nil {
 			return nil, nil, err
 		}
 		for name, q := range measured {
-			ours[name] = ours[name].plus(q, 1/float64(*seeds))
-			theirs[name] = theirs[name].plus(peer.Leaderboard[name].quality, 1/float64(*seeds))
+			ours[name] = ours[name].Plus(q, 1/float64(*seeds))
+			theirs[name] = theirs[name].Plus(run.Leaderboard[name].Result, 1/float64(*seeds))
 		}
 	}
 	return ours, theirs, nil
 }
 
-func load(ctx context.Context, c cohorts.Cohort, folder string) (*cohort.Cohort, error) {
-	snapshot, err := run.FetchNow(ctx, storage.Folder(folder), c.Spec, "")
-	if err != nil {
-		return nil, err
-	}
-	defer snapshot.Close()
-	return cohort.Load(ctx, snapshot.Open, c.Spec, cohort.Options{})
-}
-
 // runPeer runs the peer once per cohort and seed, and keeps what it printed.
-func runPeer(ctx context.Context, c cohorts.Cohort, seed int) (peer peerRun, err error) {
+func runPeer(ctx context.Context, c cohorts.Cohort, seed int) (run peer.Run, err error) {
 	path := filepath.Join(*cache, fmt.Sprintf("%s-%d.json", c.Name, seed))
 	printed, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -115,7 +104,7 @@ func runPeer(ctx context.Context, c cohorts.Cohort, seed int) (peer peerRun, err
 		}
 	}
 	if err != nil {
-		return peer, err
+		return run, err
 	}
-	return peer, json.Unmarshal(printed, &peer)
+	return run, json.Unmarshal(printed, &run)
 }

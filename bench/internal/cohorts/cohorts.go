@@ -2,10 +2,15 @@
 package cohorts
 
 import (
+	"cmp"
+	"context"
 	"path/filepath"
 	"strings"
 
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
 // Cohort is one flat file of the public data.
@@ -13,7 +18,7 @@ type Cohort struct {
 	Name string
 	// Spec's path is within the data folder.
 	Spec      spec.Cohort
-	separator string
+	separator string // for the peer, unless it is a comma
 }
 
 // All lists the cohorts, smallest first. Like the peer, we are given no ids and no terms.
@@ -26,18 +31,28 @@ var All = []Cohort{
 		Path:    "oulad/day60.csv",
 		Outcome: spec.Outcome{Column: "final_result", Dropout: []string{"Withdrawn"}, Stayed: []string{"Pass", "Fail", "Distinction"}},
 		Exclude: []string{"id_student", "code_presentation"},
-	}, ","},
+	}, ""},
 	{"synthetic-university", spec.Cohort{
 		Path:    "synthetic-university/wide.csv",
 		Outcome: spec.Outcome{Column: "Dropout", Dropout: []string{"1"}},
 		Exclude: []string{"StudentID"},
-	}, ","},
+	}, ""},
+}
+
+// Load reads the cohort from the data folder.
+func (c Cohort) Load(ctx context.Context, data string) (*cohort.Cohort, error) {
+	snapshot, err := run.FetchNow(ctx, storage.Folder(data), c.Spec, "")
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Close()
+	return cohort.Load(ctx, snapshot.Open, c.Spec, cohort.Options{})
 }
 
 // PeerArgs describes the cohort to the scripts in bench/peer.
 func (c Cohort) PeerArgs(data string) []string {
 	outcome := c.Spec.Outcome
-	args := []string{filepath.Join(data, c.Spec.Path), "--sep", c.separator, "--label", outcome.Column, "--positive", outcome.Dropout[0]}
+	args := []string{filepath.Join(data, c.Spec.Path), "--sep", cmp.Or(c.separator, ","), "--label", outcome.Column, "--positive", outcome.Dropout[0]}
 	args = append(append(args, "--unresolved"), outcome.Unresolved...)
 	return append(append(args, "--exclude"), c.Spec.Exclude...)
 }
