@@ -13,6 +13,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
 	"github.com/dropout-operator/dropout-operator/engine/internal/vec"
 	"github.com/dropout-operator/dropout-operator/engine/learn/learntest"
+	"github.com/dropout-operator/dropout-operator/engine/learn/tree"
 )
 
 func designOf(t testing.TB, train *dataset.Dataset) vec.Matrix {
@@ -117,5 +118,30 @@ func BenchmarkApproximateSearch(b *testing.B) {
 			}
 			b.ReportMetric(recall(b, train, found), "recall")
 		})
+	}
+}
+
+// BenchmarkApproximateEffect reports a boosted model's ROC AUC after each kind of search.
+func BenchmarkApproximateEffect(b *testing.B) {
+	train, held := learntest.Correlated(300_000, 92, 0.13, 1), learntest.Correlated(100_000, 92, 0.13, 2)
+	minority := classesOf(train).minority
+	exact := &dataset.Dataset{Matrix: train.Matrix, Left: train.Left}
+	searchExactly := func(key any, candidates []int32, k int) {
+		_, err := dataset.Derive(exact, key, func() (neighbours, error) {
+			s := newSearch(designOf(b, train), minority, k)
+			return s.neighbours, s.exact(b.Context(), candidates)
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	searchExactly(minorityKey{}, minority, partners)
+	searchExactly(allKey{}, allRows(train), witnesses)
+	for b.Loop() {
+		for name, d := range map[string]*dataset.Dataset{"exact": exact, "approximate": train} {
+			resampled, _ := resample(b, "adasyn", d, 1)
+			scores := learntest.Fit(b, tree.Leafwise, nil, resampled)[0].Score(held.Matrix)
+			b.ReportMetric(learntest.AUC(scores, held.Left), name+"-AUC")
+		}
 	}
 }

@@ -131,6 +131,34 @@ func TestEachNewRowLiesBetweenTwoMinorityRows(t *testing.T) {
 	}
 }
 
+func TestDiscreteNumbersAreInterpolatedOnlyWithoutCategories(t *testing.T) {
+	for _, levels := range []int{0, 2} {
+		train := learntest.Correlated(1000, 30, 0.2, 1)
+		counts, continuous := train.Columns[0].Values, train.Columns[1].Values
+		for i := range counts {
+			counts[i] = float32(i % 7)
+		}
+		train.Columns[2] = dataset.Column{Values: make([]float32, train.Rows), Levels: levels}
+		got, _ := resample(t, "smote", train, 1)
+		invented := func(j int, known []float32) bool {
+			return slices.ContainsFunc(got.Columns[j].Values, func(v float32) bool { return !slices.Contains(known, v) })
+		}
+		if invented(0, counts) != (levels == 0) || !invented(1, continuous) {
+			t.Errorf("with %d levels: new counts %v, new continuous values %v", levels, invented(0, counts), invented(1, continuous))
+		}
+	}
+}
+
+func TestEitherInterpolatesOnAverage(t *testing.T) {
+	move, mean := either(newRandom(1, 0)), 0.0
+	for range 10_000 {
+		mean += float64(move(10, 20, 0.3)) / 10_000
+	}
+	if math.Abs(mean-13) > 0.2 {
+		t.Errorf("the mean is %v, want 13", mean)
+	}
+}
+
 func TestUndersampleRepeatsNoRow(t *testing.T) {
 	got, _ := resample(t, "undersample", clusters(cluster{60, 50}), 1)
 	if distinct := slices.Compact(slices.Sorted(slices.Values(got.Columns[0].Values))); len(distinct) != 100 {

@@ -116,32 +116,18 @@ func (s *synthesis) grow(ctx context.Context, kept []int32, n int, shares []int)
 			rows, mixes = append(rows, s.minority[i]), append(mixes, m)
 		}
 	}
+	mixed := slices.ContainsFunc(s.train.Columns, func(c dataset.Column) bool { return c.Levels > 0 })
+	seed := s.random.Uint64()
 	resampled, err := take(ctx, s.train, rows, func(j int, values []float32) {
-		blend(values[len(kept):], s.train.Columns[j], mixes)
+		switch column := s.train.Columns[j]; {
+		case column.Levels > 0: // stays that of the starting row
+		case mixed && discrete(dataset.Gather(column.Values, s.minority)):
+			blend(values[len(kept):], column.Values, mixes, either(newRandom(seed, j)))
+		default:
+			blend(values[len(kept):], column.Values, mixes, interpolate)
+		}
 	})
 	return resampled, s.notes, err
-}
-
-// mix moves a copy of a row some of the way to a partner.
-type mix struct {
-	partner int32
-	gap     float32
-}
-
-// blend interpolates numbers, and takes categories from the nearer of the two rows. A value moves
-// only where both rows have one, so a new row lacks just what the row that it starts from lacks.
-// Otherwise a tree could tell new rows from real ones by their gaps.
-func blend(values []float32, column dataset.Column, mixes []mix) {
-	for i, m := range mixes {
-		from, to := values[i], column.Values[m.partner]
-		switch {
-		case dataset.Missing(from) || dataset.Missing(to):
-		case column.Levels == 0:
-			values[i] = float32(float64(from) + float64(m.gap)*(float64(to)-float64(from)))
-		case m.gap > 0.5:
-			values[i] = to
-		}
-	}
 }
 
 // apportion splits n by largest remainder, so that the quotas add up even when each rounds to zero.
