@@ -1,0 +1,134 @@
+// Package report renders a run's summary as report.html: one page that needs no network and names no
+// student, because the summary names none.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"fmt"
+	"html/template"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+//go:embed page
+var files embed.FS
+
+const (
+	maxBytes = 1_000_000
+	// mostRows is the longest table of a page that is not too large.
+	mostRows = 400
+	// rowsPerModel is about the room that a model's sections take, in rows.
+	rowsPerModel = 32
+)
+
+// Render returns the page. A run with very many groups or columns has its tables cut to keep it under 1 MB.
+func Render(run *summary.Run) ([]byte, error) {
+	for rows := mostRows; ; rows /= 2 {
+		page, err := render(run, rows)
+		if err != nil || len(page) < maxBytes || rows == 1 {
+			return page, err
+		}
+	}
+}
+
+func render(run *summary.Run, rows int) ([]byte, error) {
+	t, err := template.New("page.html").Funcs(wording).Funcs(charts).Funcs(template.FuncMap{
+		"shown":   func(n int) int { return min(n, rows) },
+		"leftOut": func(n int) int { return max(0, n-rows) },
+	}).ParseFS(files, "page/*")
+	if err != nil {
+		return nil, err
+	}
+	models := modelsOf(run)
+	var out bytes.Buffer
+	if err := t.Execute(&out, page{run, models, models[:min(len(models), max(1, rows/rowsPerModel))]}); err != nil {
+		return nil, fmt.Errorf("rendering the report: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+// page is what the templates see.
+type page struct {
+	*summary.Run
+	// Models has the largest roster first. Detailed are those that have sections of their own.
+	Models, Detailed []model
+}
+
+// QuotaValues returns the values of the quota column, sorted.
+func (p page) QuotaValues() []string { return slices.Sorted(maps.Keys(p.List.Quotas)) }
+
+// model is one selection, and the groups that it serves.
+type model struct {
+	*summary.Selection
+	// Groups is "" in a run without groups.
+	Groups string
+	// Capacity is set where it limits this model's list alone.
+	Capacity int
+}
+
+func modelsOf(run *summary.Run) []model {
+	if run.Selection != nil {
+		return []model{{Selection: run.Selection, Capacity: run.List.Capacity}}
+	}
+	var models []model
+	var pooled []string
+	for _, group := range slices.Sorted(maps.Keys(run.Groups)) {
+		if run.Groups[group].Pooled {
+			pooled = append(pooled, group)
+		} else {
+			models = append(models, model{Selection: run.Groups[group], Groups: group})
+		}
+	}
+	if len(pooled) > 0 {
+		models = append(models, model{Selection: run.Groups[pooled[0]], Groups: values(pooled)})
+	}
+	slices.SortStableFunc(models, func(a, b model) int { return cmp.Compare(b.Evidence.List.Roster, a.Evidence.List.Roster) })
+	return models
+}
+
+// testRow is a row of the university study's Table 3.
+type testRow struct {
+	Method, Candidate string
+	summary.Counts
+	Intervals summary.Estimates
+}
+
+// TestRows returns the selected candidate's row, then the baselines'.
+func (m model) TestRows() []testRow {
+	test, intervals := m.Test, m.Evidence.Intervals
+	return []testRow{
+		{"Selected", m.Selected, test.Selected, intervals.Selected},
+		{"Highest F1, at its own threshold", m.HighestF1, test.HighestF1Tuned, intervals.HighestF1Tuned},
+		{"Highest F1, at 0.5", m.HighestF1, test.HighestF1, intervals.HighestF1},
+	}
+}
+
+// Landmarks returns a few points of the curve.
+func (m model) Landmarks() []summary.CurvePoint {
+	return slices.DeleteFunc(slices.Clone(m.Evidence.Curve), func(p summary.CurvePoint) bool {
+		return !slices.Contains([]float64{0.05, 0.1, 0.2, 0.3, 0.5, 0.75}, p.Share)
+	})
+}
+
+// Recipes spells out each learner of the selected candidate with its setting.
+func (m model) Recipes() []string {
+	members := m.Leaderboard[m.Selected].Members
+	if len(members) == 0 {
+		members = []string{m.Selected}
+	}
+	recipes := make([]string, len(members))
+	for i, name := range members {
+		params := m.Leaderboard[name].Params
+		var settings []string
+		for _, key := range slices.Sorted(maps.Keys(params)) {
+			settings = append(settings, fmt.Sprintf("%s %.4g", key, params[key]))
+		}
+		recipes[i] = strings.TrimSuffix(name+": "+strings.Join(settings, ", "), ": ")
+	}
+	return recipes
+}
