@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dropout-operator/dropout-operator/engine"
+)
+
+func newBacktestCommand() *cobra.Command {
+	var in input
+	var terms int
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "backtest (-f MANIFEST | COHORT --label COLUMN --dropout STATUS --term COLUMN --id COLUMN)",
+		Short: "Replay past terms, and compare each list with what then happened",
+		Long: `Replay the latest terms whose outcomes are known, each from what was known when it ended, and
+compare each list with what then happened. With --as-of, that term is the last one replayed.`,
+		Example: "  dropout backtest -f selection.yaml --source exports --terms 4",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return in.withEngine(cmd, args, func(request engine.Request) error {
+				progress, finish := newProgress(cmd.ErrOrStderr())
+				request.Progress = progress
+				replays, err := engine.Backtest(cmd.Context(), request, terms)
+				finish()
+				if err != nil {
+					return err
+				}
+				if asJSON {
+					return printJSON(cmd.OutOrStdout(), replays)
+				}
+				printReplays(cmd.OutOrStdout(), replays)
+				return nil
+			})
+		},
+	}
+	cmd.Flags().IntVar(&terms, "terms", 4, "how many terms to replay")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
+	in.register(cmd)
+	return cmd
+}
+
+func printReplays(out io.Writer, replays []engine.Replay) {
+	w := columns(out)
+	fmt.Fprintln(w, "Term\tStudents\tLeft\tListed\tExpected coverage\tCoverage\tPrecision\tCaught in top 10%\tShare for 80%\tROC AUC")
+	var coverage, precision, caught, share, auc float64
+	for _, r := range replays {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\t%s\t%.3f\n", r.Term, r.Students, r.TP+r.FN, r.ListSize, percent(r.ExpectedCoverage),
+			percent(r.Recall), percent(r.Precision), percent(r.CaughtInTopTenth), percent(r.ShareFor80), r.ROCAUC)
+		coverage, precision, caught, share, auc = coverage+r.Recall, precision+r.Precision, caught+r.CaughtInTopTenth, share+r.ShareFor80, auc+r.ROCAUC
+	}
+	n := float64(len(replays))
+	fmt.Fprintf(w, "Mean\t\t\t\t\t%s\t%s\t%s\t%s\t%.3f\n", percent(coverage/n), percent(precision/n), percent(caught/n), percent(share/n), auc/n)
+	w.Flush()
+	for _, r := range replays {
+		if len(r.Holds) > 0 {
+			fmt.Fprintf(out, "\nThe list for %s would have been held:\n", r.Term)
+			printFindings(out, r.Holds)
+		}
+	}
+}

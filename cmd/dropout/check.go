@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dropout-operator/dropout-operator/engine"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+func newCheckCommand() *cobra.Command {
+	var in input
+	cmd := &cobra.Command{
+		Use:     "check (-f MANIFEST | COHORT --label COLUMN --dropout STATUS)",
+		Short:   "Validate a spec and its data, and train nothing",
+		Example: "  dropout check -f selection.yaml --source exports",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return in.withEngine(cmd, args, func(request engine.Request) error {
+				study, err := engine.Prepare(cmd.Context(), request)
+				if err != nil {
+					return err
+				}
+				printStudy(cmd.OutOrStdout(), study)
+				if slices.ContainsFunc(study.Findings(), func(f summary.Finding) bool { return f.Holds }) {
+					return errHeld
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), "The spec and the data are fit to run.")
+				return nil
+			})
+		},
+	}
+	in.register(cmd)
+	return cmd
+}
+
+func printStudy(out io.Writer, study *engine.Study) {
+	cohort, w := study.Cohort(), columns(out)
+	fmt.Fprintln(w, "Column\tRead as\tRole")
+	for _, column := range cohort.Columns {
+		fmt.Fprintf(w, "%s\t%s\t%s\n", column.Name, column.Kind, column.Role)
+	}
+	fmt.Fprintln(w)
+	fmt.Fprintf(w, "Shape\t%s\n", cohort.Shape)
+	fmt.Fprintf(w, "To learn from\t%d rows with %d dropouts and %d features\n", cohort.Labelled, cohort.Dropouts, cohort.Features)
+	fmt.Fprintf(w, "To score\t%d students\n", study.RosterSize())
+	if cohort.RosterTerm != "" {
+		fmt.Fprintf(w, "Their term\t%s\n", cohort.RosterTerm)
+	}
+	fmt.Fprintf(w, "Tasks\t%d\n", study.Tasks())
+	fmt.Fprintf(w, "Memory\tabout %d MiB on %d threads, or %d MiB on one\n", study.Memory(study.Threads())>>20, study.Threads(), study.Memory(1)>>20)
+	fmt.Fprintln(w)
+	w.Flush()
+	printFindings(out, study.Findings())
+}

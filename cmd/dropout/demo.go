@@ -1,0 +1,56 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
+)
+
+const demoStudents, demoPupilsPerYear = 6000, 90_000
+
+func newDemoCommand() *cobra.Command {
+	var out string
+	var students uint
+	var school, asJSON bool
+	var selection selectionFlags
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Invent a university and make its list, in a local folder",
+		Example: `  dropout demo
+  dropout demo --school --students 10000`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			generate, size, asked := synthetic.University, demoStudents, spec.Selection{Coverage: "70%"}
+			if school {
+				generate, size, asked = synthetic.School, demoPupilsPerYear, spec.Selection{Preset: spec.SchoolStudy}
+			}
+			files, cohort := generate(cmp.Or(int(students), size), 1)
+			folder := storage.Folder(out)
+			for _, name := range slices.Sorted(maps.Keys(files)) {
+				if err := folder.Put(cmd.Context(), name, files[name], storage.Condition{}); err != nil {
+					return err
+				}
+				fmt.Fprintln(cmd.ErrOrStderr(), "Wrote invented records to", filepath.Join(out, name))
+			}
+			return publish(cmd, run.Request{
+				Source: folder, Ledger: ledger.New(folder, "results"), Spec: ledger.Spec{Cohort: cohort, Selection: selection.over(asked)},
+			}, asJSON)
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "dropout-demo", "the `folder` for the invented records and the results")
+	cmd.Flags().BoolVar(&school, "school", false, "invent a state's secondary schools instead, and run the school study")
+	cmd.Flags().UintVar(&students, "students", 0, fmt.Sprintf("how many students to invent (default %d, or %d a year with --school)", demoStudents, demoPupilsPerYear))
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest")
+	selection.register(cmd)
+	return cmd
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+)
+
+// formatFlags settle what a file's content leaves open.
+func formatFlags(flags *pflag.FlagSet, f *spec.Format) {
+	flags.StringVar(&f.Encoding, "encoding", "", "the text encoding, such as CP949 (cohort.encoding)")
+	flags.StringVar(&f.Sheet, "sheet", "", "the sheet of a workbook (cohort.sheet)")
+	flags.StringVar(&f.Decimal, "decimal", "", "the decimal mark: point or comma (cohort.decimal)")
+	flags.StringVar(&f.DateOrder, "date-order", "", "day-first or month-first (cohort.dateOrder)")
+}
+
+// cohortFlags describe a cohort that has no manifest.
+func cohortFlags(c *spec.Cohort, checks *spec.Checks) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("cohort", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.StringVar(&c.Outcome.Column, "label", "", "the `column` of statuses (cohort.outcome.column)")
+	flags.StringSliceVar(&c.Outcome.Dropout, "dropout", nil, "the `statuses` of students who left")
+	flags.StringSliceVar(&c.Outcome.Stayed, "stayed", nil, "the `statuses` of students who graduated or went on, if there are several")
+	flags.StringSliceVar(&c.Outcome.Unresolved, "unresolved", nil, "the `statuses` of students who are still enrolled")
+	flags.StringSliceVar(&c.ID, "id", nil, "the `columns` that identify a student")
+	flags.StringSliceVar(&c.RowKey, "row-key", nil, "the `columns` that tell one student's rows apart")
+	flags.StringVar(&c.Term, "term", "", "the `column` of terms")
+	flags.StringVar(&c.GroupBy, "group-by", "", "a `column` whose values each get a model")
+	flags.StringSliceVar(&c.Include, "include", nil, "the only `columns` to learn from")
+	flags.StringSliceVar(&c.Exclude, "exclude", nil, "`columns` not to learn from")
+	flags.StringSliceVar(&c.Categorical, "categorical", nil, "`columns` of numbers that are codes")
+	flags.StringSliceVar(&c.Protected, "protected", nil, "`columns` to audit by and not to learn from")
+	flags.StringSliceVar(&c.Carry, "carry", nil, "`columns` to copy into the list")
+	flags.StringVar(&c.Roster, "roster", "", "a `file` of the students to score")
+	flags.StringVar(&c.Test, "test", "", "a `file` of test rows")
+	flags.StringSliceVar(&checks.AllowColumns, "allow-columns", nil, "`columns` to learn from although they seem to give the outcome away")
+	flags.Func("relax", "`checks` that should report but neither stop nor hold the run", func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			checks.Relax = append(checks.Relax, spec.Check(name))
+		}
+		return nil
+	})
+	formatFlags(flags, &c.Format)
+	return flags
+}
+
+// selectionFlags replace parts of a selection.
+type selectionFlags struct {
+	given spec.Selection
+	flags *pflag.FlagSet
+}
+
+func (f *selectionFlags) register(cmd *cobra.Command) {
+	s, flags := &f.given, cmd.Flags()
+	f.flags = flags
+	flags.StringVar((*string)(&s.Preset), "preset", "", "recommended (the default), university-study or school-study")
+	flags.StringSliceVar(&s.Learners, "learners", nil, "the `learners` to try, in place of the preset's")
+	flags.StringSliceVar(&s.Samplers, "samplers", nil, "the `samplers` to try, in place of the preset's")
+	flags.StringVar((*string)(&s.Coverage), "coverage", "", "the `share` of coming dropouts to reach, such as 80%")
+	flags.StringVar((*string)(&s.Confidence), "confidence", "", "promise the coverage with this `probability`, such as 90%")
+	flags.StringVar((*string)(&s.Capacity), "capacity", "", "the longest list, as a `count` or a share such as 10%")
+	flags.Int64Var(&s.Seed, "seed", 0, "fixes every random choice")
+	flags.Int32Var(&s.Repeats, "repeats", 0, "rerun the procedure with this many seeds and report the spread")
+	flags.BoolVar(&s.CompareLists, "compare-lists", false, "refit every candidate to compare their lists")
+	presets := []string{string(spec.Recommended), string(spec.UniversityStudy), string(spec.SchoolStudy)}
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions(presets, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// over returns s with the flags that were given.
+func (f *selectionFlags) over(s spec.Selection) spec.Selection {
+	given := f.given
+	replace := map[string]func(){
+		"preset":        func() { s.Preset = given.Preset },
+		"learners":      func() { s.Learners = given.Learners },
+		"samplers":      func() { s.Samplers = given.Samplers },
+		"coverage":      func() { s.Coverage = given.Coverage },
+		"confidence":    func() { s.Confidence = given.Confidence },
+		"capacity":      func() { s.Capacity = given.Capacity },
+		"seed":          func() { s.Seed = given.Seed },
+		"repeats":       func() { s.Repeats = given.Repeats },
+		"compare-lists": func() { s.CompareLists = given.CompareLists },
+	}
+	for name, apply := range replace {
+		if f.flags.Changed(name) {
+			apply()
+		}
+	}
+	return s
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/dropout-operator/dropout-operator/engine"
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/resource"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+// defaultOut is where runs go when neither a bucket nor --out says.
+const defaultOut = "dropout-results"
+
+// input is the flags that say what to run: a manifest, or a cohort file and its description.
+type input struct {
+	manifest, source, out, asOf string
+	threads                     uint
+
+	cohort      spec.Cohort
+	checks      spec.Checks
+	cohortFlags *pflag.FlagSet
+	selection   selectionFlags
+}
+
+func (in *input) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&in.manifest, "filename", "f", "", "a DropoutSelection `manifest`")
+	flags.StringVar(&in.source, "source", "", "a `folder` that stands in for the manifest's bucket")
+	flags.StringVar(&in.asOf, "as-of", "", "hide everything recorded after this `term` ended")
+	flags.UintVar(&in.threads, "threads", 0, "the most threads to use (default: every core)")
+	in.selection.register(cmd)
+	in.cohortFlags = cohortFlags(&in.cohort, &in.checks)
+	flags.AddFlagSet(in.cohortFlags)
+	in.cohortFlags.VisitAll(func(flag *pflag.Flag) { cmd.MarkFlagsMutuallyExclusive("filename", flag.Name) })
+	cmd.Args = cobra.MaximumNArgs(1)
+}
+
+// request turns the flags and the optional COHORT argument into a valid request.
+func (in *input) request(args []string) (request run.Request, err error) {
+	switch {
+	case (in.manifest == "") == (len(args) == 0):
+		err = badinput.Errorf("name either a manifest, with -f, or a cohort file")
+	case in.manifest != "":
+		request, err = in.fromManifest()
+	default:
+		request, err = in.fromFlags(args[0])
+	}
+	if err != nil {
+		return request, err
+	}
+	request.Spec.Selection, request.Spec.AsOf = in.selection.over(request.Spec.Selection), in.asOf
+	request.Threads = int(in.threads)
+	return request, engine.Validate(request.Spec.Cohort, request.Spec.Selection)
+}
+
+func (in *input) fromFlags(path string) (run.Request, error) {
+	if in.source != "" {
+		return run.Request{}, badinput.Errorf("--source goes with -f: without a manifest, give the cohort file's own path")
+	}
+	if in.cohort.Outcome.Column == "" || len(in.cohort.Outcome.Dropout) == 0 {
+		return run.Request{}, badinput.Errorf("say who dropped out, as in --label Status --dropout Withdrawn")
+	}
+	cohort := in.cohort
+	if cohort.Path = path; len(in.checks.Relax)+len(in.checks.AllowColumns) > 0 {
+		cohort.Checks = &in.checks
+	}
+	return run.Request{
+		Source: storage.LocalFiles(),
+		Ledger: ledger.New(storage.Folder(cmp.Or(in.out, defaultOut)), ""),
+		Spec:   ledger.Spec{Cohort: cohort},
+	}, nil
+}
+
+// fromManifest reads and writes the manifest's bucket, unless a folder stands in for it.
+func (in *input) fromManifest() (run.Request, error) {
+	selection, err := resource.Load(in.manifest)
+	if err != nil {
+		return run.Request{}, err
+	}
+	request := run.Request{Spec: resource.Spec(selection), Policy: resource.Policy(selection)}
+	if request.Term, err = resource.TermAt(selection, time.Now()); err != nil {
+		return request, err
+	}
+	out := storage.Folder(cmp.Or(in.out, defaultOut))
+	if request.Source = storage.Folder(in.source); in.source == "" {
+		credentials := storage.Keys(os.Getenv)
+		bucket, err := storage.NewS3(resource.Connection(selection), credentials)
+		if err != nil {
+			return request, badinput.Errorf("%w; or let a folder stand in for the bucket with --source", err)
+		}
+		if request.Source = bucket; in.out == "" {
+			out = bucket
+		}
+	}
+	request.Ledger = ledger.New(out, selection.Prefix())
+	return request, nil
+}
+
+// withEngine fetches the snapshot and calls do with the engine's request, for the commands that
+// publish nothing.
+func (in *input) withEngine(cmd *cobra.Command, args []string, do func(engine.Request) error) error {
+	request, err := in.request(args)
+	if err != nil {
+		return err
+	}
+	snapshot, err := run.FetchNow(cmd.Context(), request.Source, request.Spec.Cohort, cmp.Or(request.Term, in.asOf))
+	if err != nil {
+		return err
+	}
+	defer snapshot.Close()
+	return do(engine.Request{
+		Cohort: request.Spec.Cohort, Selection: request.Spec.Selection, Source: snapshot.Open, AsOf: in.asOf, Threads: request.Threads,
+	})
+}

@@ -1,0 +1,89 @@
+// Command dropout makes counselling lists: on a laptop, as a Job, and as the operator that starts
+// those Jobs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/spf13/cobra"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/version"
+)
+
+// The exit codes.
+const (
+	exitDone = iota
+	exitPassingFault
+	exitBadInput
+	exitHeld
+)
+
+var errHeld = errors.New("the list is held, for the reasons above")
+
+func main() {
+	// Go reads a container's CPU limit but not its memory limit. Outside a container there is none.
+	_, _ = memlimit.Set(memlimit.WithRatio(0.9))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	code := execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	understood := false
+	root := &cobra.Command{
+		Use:   "dropout",
+		Short: "List the enrolled students whom counsellors should contact",
+		Long: `List the enrolled students whom counsellors should contact: the shortest list that covers
+the share of coming dropouts you want to reach.
+
+Exit codes: 0 done, 1 a fault that may pass, 2 bad input, 3 the list is held.`,
+		Example:       "  dropout demo",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			understood = err == nil
+			return err
+		},
+	}
+	root.AddCommand(newDemoCommand(), newInitCommand(), newCheckCommand(), newRunCommand(), newScoreCommand(),
+		newBacktestCommand(), newOperatorCommand(), newJobCommand(), newVersionCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	fmt.Fprintln(stderr, "dropout:", err)
+	switch {
+	case !understood:
+		fmt.Fprintf(stderr, "See '%s --help'.\n", cmd.CommandPath())
+		return exitBadInput
+	case errors.Is(err, errHeld):
+		return exitHeld
+	case badinput.Is(err):
+		return exitBadInput
+	}
+	return exitPassingFault
+}
+
+func newVersionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  dropout version",
+		Args:    cobra.NoArgs,
+		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), version.String()) },
+	}
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+)
+
+func columns(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+// printOutcome says what was chosen, why, and where the files are.
+func printOutcome(out io.Writer, outcome run.Outcome, at *ledger.Ledger) {
+	manifest := outcome.Manifest
+	if len(outcome.Holds) > 0 {
+		fmt.Fprintln(out, "This run is held: its files are written, but it is not published. Do not act on its list.")
+		printFindings(out, outcome.Holds)
+	} else {
+		fmt.Fprintln(out, manifest.Decision())
+	}
+	selections := manifest.Selections()
+	for _, group := range slices.Sorted(maps.Keys(selections)) {
+		fmt.Fprintln(out)
+		printSelection(out, group, selections[group])
+	}
+	if notes := slices.DeleteFunc(slices.Clone(manifest.Findings), func(f summary.Finding) bool { return f.Holds }); len(notes) > 0 {
+		fmt.Fprintln(out)
+		printFindings(out, notes)
+	}
+	fmt.Fprintln(out)
+	if outcome.Reused {
+		fmt.Fprintln(out, "This spec had been run on these files already, so nothing was trained.")
+	}
+	w := columns(out)
+	fmt.Fprintf(w, "List\t%s\n", at.URI(manifest.ID, ledger.ListFile))
+	fmt.Fprintf(w, "Report\t%s\n", at.URI(manifest.ID, ledger.ReportFile))
+	fmt.Fprintf(w, "Model\t%s\n", at.URI(manifest.ID, ledger.ModelFile))
+	w.Flush()
+}
+
+func printSelection(out io.Writer, group string, s *summary.Selection) {
+	w := columns(out)
+	if group != "" {
+		fmt.Fprintf(w, "Group\t%s\n", group)
+	}
+	fmt.Fprintf(w, "Selected\t%s, listing scores from %.4f\n", s.Selected, s.Threshold)
+	fmt.Fprintf(w, "Why\t%s\n", s.Why)
+	fmt.Fprintf(w, "Target\t%s coverage, set by %s\n", percent(s.TargetCoverage), s.CoverageSetBy)
+	fmt.Fprintf(w, "Validation\t%s\n", s.Validation)
+	w.Flush()
+
+	fmt.Fprintln(out)
+	w = columns(out)
+	fmt.Fprintln(w, "On the test\tListed\tReached\tMissed\tCoverage\tPrecision")
+	row := func(name string, c summary.Counts) {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\n", name, c.ListSize, c.TP, c.FN, percent(c.Recall), percent(c.Precision))
+	}
+	row("selected", s.Test.Selected)
+	row(s.HighestF1+" (highest F1) at 0.5", s.Test.HighestF1)
+	row(s.HighestF1+" at its own threshold", s.Test.HighestF1Tuned)
+	w.Flush()
+}
+
+func printFindings(out io.Writer, findings []summary.Finding) {
+	for _, finding := range findings {
+		fmt.Fprintf(out, "- %s: %s\n", finding.Check, finding.Message)
+	}
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dropout-operator/dropout-operator/engine"
+	"github.com/dropout-operator/dropout-operator/engine/model"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+func newScoreCommand() *cobra.Command {
+	var modelPath, students string
+	var listOnly bool
+	var format spec.Format
+	cmd := &cobra.Command{
+		Use:   "score --model FILE ROSTER",
+		Short: "Score more students with a published model",
+		Long: `Score more students with a published model, and print them as a run's scores.csv does.
+ROSTER has the snapshot's columns; for a history, it holds term records.`,
+		Example: "  dropout score --model model.json late-enrolments.csv > scores.csv",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := readModel(cmd.Context(), modelPath)
+			if err != nil {
+				return err
+			}
+			file.Layout.Format = format
+			snapshot, err := fetchFiles(cmd.Context(), args[0], students)
+			if err != nil {
+				return err
+			}
+			defer snapshot.Close()
+			ranking, list, err := engine.Score(cmd.Context(), file, snapshot.Open, args[0], students)
+			if err != nil {
+				return err
+			}
+			sheet := ranking.ScoreSheet
+			if listOnly {
+				if err := engine.Explain(cmd.Context(), ranking); err != nil {
+					return err
+				}
+				sheet = ranking.ListSheet
+			}
+			if _, err := cmd.OutOrStdout().Write(sheet().CSV()); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "%d of %d students are listed.\n", list.Size, list.Roster)
+			if list.Unseen > 0 {
+				fmt.Fprintf(cmd.ErrOrStderr(), "%d values are categories that the model never saw, and counted as missing.\n", list.Unseen)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&modelPath, "model", "", "a run's model.json `file`")
+	cmd.Flags().StringVar(&students, "students", "", "the student table's `file`, for a history")
+	cmd.Flags().BoolVar(&listOnly, "list", false, "print only the listed students, with reasons, as a run's list.csv does")
+	formatFlags(cmd.Flags(), &format)
+	cobra.CheckErr(cmd.MarkFlagRequired("model"))
+	return cmd
+}
+
+func readModel(ctx context.Context, path string) (*model.File, error) {
+	files := storage.LocalFiles()
+	object, err := files.Stat(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := storage.ReadAll(ctx, files, object, model.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	file, err := model.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// fetchFiles opens a local file and, unless it is "", a student table.
+func fetchFiles(ctx context.Context, path, students string) (*run.Snapshot, error) {
+	return run.FetchNow(ctx, storage.LocalFiles(), spec.Cohort{Path: path, History: &spec.History{Students: students}}, "")
+}
