@@ -60,7 +60,7 @@ type DropoutSelectionSpec struct {
 	// +optional
 	Schedule *Schedule `json:"schedule,omitempty"`
 
-	// Suspend starts no more runs. An active run finishes, and approvals and pins still apply.
+	// Suspend starts no more Jobs. One that has started finishes, and approvals and pins still apply.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 

@@ -6,6 +6,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// The labels on a resource's Jobs and their pods.
+const (
+	// ManagedByLabel has the value [ManagedBy].
+	ManagedByLabel = "app.kubernetes.io/managed-by"
+	ManagedBy      = "dropout-operator"
+	// SelectionLabel holds the resource's name, shortened if it is too long for a label.
+	SelectionLabel = "dropout-operator.io/selection"
+)
+
 // Job is a short list of pod settings. The image and the security context are fixed at install.
 type Job struct {
 	// Shards spreads a run's tasks over this many pods, after which one more pod selects and

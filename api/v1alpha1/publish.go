@@ -55,6 +55,16 @@ type Gates struct {
 	// +optional
 	MinPrecision spec.Percent `json:"minPrecision,omitempty"`
 
+	// MaxCoverageGap is the widest difference in coverage, in percentage points, between two groups
+	// of a protected column.
+	// +optional
+	MaxCoverageGap spec.Percent `json:"maxCoverageGap,omitempty"`
+
+	// MinListSize is the shortest list to publish.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MinListSize int32 `json:"minListSize,omitempty"`
+
 	// MaxListSize is the longest list to publish. Unlike selection.capacity, it never cuts a list.
 	// +kubebuilder:validation:Minimum=1
 	// +optional

@@ -94,11 +94,14 @@ type List struct {
 
 // Entry is one row of a list.
 type Entry struct {
-	// Rank is the student's place in the list.
+	// Group is the student's value of cohort.groupBy.
+	// +optional
+	Group string `json:"group,omitempty"`
+	// Rank is the student's place in the list, or in the group's.
 	Rank int `json:"rank"`
 	// Score is the model's score.
 	Score float64 `json:"score"`
-	// ID identifies the student. It is present only with publish.statusIDs.
+	// ID is the student's id columns, joined by commas. It is present only with publish.statusIDs.
 	// +optional
 	ID string `json:"id,omitempty"`
 }

@@ -71,6 +71,9 @@ type ActiveRun struct {
 	Run string `json:"run"`
 	// Job is the name of the Job at work.
 	Job string `json:"job"`
+	// PendingSince is when the Job was first seen with no running pod, while it has none.
+	// +optional
+	PendingSince *metav1.Time `json:"pendingSince,omitempty"`
 	// Progress counts the run's tasks, once a pod has reported them.
 	// +optional
 	Progress *Progress `json:"progress,omitempty"`
@@ -78,6 +81,9 @@ type ActiveRun struct {
 
 // Progress counts a run's tasks.
 type Progress struct {
+	// Stage is the step that the run has reached.
+	// +optional
+	Stage string `json:"stage,omitempty"`
 	// Done is how many have finished.
 	Done int `json:"done"`
 	// Total is how many there are.
@@ -99,7 +105,7 @@ type Failure struct {
 	RetryAt *metav1.Time `json:"retryAt,omitempty"`
 	// JobUID identifies the Job that failed, so that it is counted once.
 	JobUID string `json:"jobUID"`
-	// Settings is a digest of that Job's image, credentials and pod settings. When they change,
+	// Settings is a digest of that Job's image, storage and pod settings. When they change,
 	// the run is tried again at once.
 	Settings string `json:"settings"`
 }
@@ -122,9 +128,9 @@ type Record struct {
 	// Run is the run's id.
 	// +optional
 	Run string `json:"run,omitempty"`
-	// Outcome is Published, Superseded, Held, Failed or Skipped.
+	// Outcome is Published, Passed (but not its term's list), Held, Failed or Skipped.
 	Outcome Outcome `json:"outcome"`
-	// At is when the run finished, or when the term without one began.
+	// At is when the run finished or failed, or when the term without one began.
 	At metav1.Time `json:"at"`
 }
 
@@ -133,9 +139,9 @@ type Outcome string
 
 // The outcomes.
 const (
-	OutcomePublished  Outcome = "Published"
-	OutcomeSuperseded Outcome = "Superseded"
-	OutcomeHeld       Outcome = "Held"
-	OutcomeFailed     Outcome = "Failed"
-	OutcomeSkipped    Outcome = "Skipped"
+	OutcomePublished Outcome = "Published"
+	OutcomePassed    Outcome = "Passed"
+	OutcomeHeld      Outcome = "Held"
+	OutcomeFailed    Outcome = "Failed"
+	OutcomeSkipped   Outcome = "Skipped"
 )

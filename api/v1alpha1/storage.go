@@ -1,7 +1,12 @@
 package v1alpha1
 
-// WebIdentityLabel, set to "true" on a ServiceAccount, lets the namespace's resources name it.
-const WebIdentityLabel = "dropout-operator.io/web-identity"
+// What a ServiceAccount carries for web identity.
+const (
+	// WebIdentityLabel, set to "true", lets the namespace's resources name the ServiceAccount.
+	WebIdentityLabel = "dropout-operator.io/web-identity"
+	// RoleAnnotation holds the ARN of the role to assume.
+	RoleAnnotation = "dropout-operator.io/role-arn"
+)
 
 // Storage is a bucket on an S3-compatible server.
 //

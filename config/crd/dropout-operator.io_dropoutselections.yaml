@@ -1426,9 +1426,22 @@ spec:
                   gates:
                     description: Gates hold a run that falls short, until it is approved.
                     properties:
+                      maxCoverageGap:
+                        description: |-
+                          MaxCoverageGap is the widest difference in coverage, in percentage points, between two groups
+                          of a protected column.
+                        maxLength: 16
+                        pattern: ^(100(\.0+)?|[1-9][0-9]?(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)
+                          ?%$
+                        type: string
                       maxListSize:
                         description: MaxListSize is the longest list to publish. Unlike
                           selection.capacity, it never cuts a list.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      minListSize:
+                        description: MinListSize is the shortest list to publish.
                         format: int32
                         minimum: 1
                         type: integer
@@ -1745,7 +1758,7 @@ spec:
                 - message: set either secretRef or serviceAccountName
                   rule: has(self.secretRef) != has(self.serviceAccountName)
               suspend:
-                description: Suspend starts no more runs. An active run finishes,
+                description: Suspend starts no more Jobs. One that has started finishes,
                   and approvals and pins still apply.
                 type: boolean
             required:
@@ -1766,6 +1779,11 @@ spec:
                   job:
                     description: Job is the name of the Job at work.
                     type: string
+                  pendingSince:
+                    description: PendingSince is when the Job was first seen with
+                      no running pod, while it has none.
+                    format: date-time
+                    type: string
                   progress:
                     description: Progress counts the run's tasks, once a pod has reported
                       them.
@@ -1773,6 +1791,9 @@ spec:
                       done:
                         description: Done is how many have finished.
                         type: integer
+                      stage:
+                        description: Stage is the step that the run has reached.
+                        type: string
                       total:
                         description: Total is how many there are.
                         type: integer
@@ -1944,12 +1965,16 @@ spec:
                         items:
                           description: Entry is one row of a list.
                           properties:
+                            group:
+                              description: Group is the student's value of cohort.groupBy.
+                              type: string
                             id:
-                              description: ID identifies the student. It is present
-                                only with publish.statusIDs.
+                              description: ID is the student's id columns, joined
+                                by commas. It is present only with publish.statusIDs.
                               type: string
                             rank:
-                              description: Rank is the student's place in the list.
+                              description: Rank is the student's place in the list,
+                                or in the group's.
                               type: integer
                             score:
                               description: Score is the model's score.
@@ -2111,7 +2136,7 @@ spec:
                     type: string
                   settings:
                     description: |-
-                      Settings is a digest of that Job's image, credentials and pod settings. When they change,
+                      Settings is a digest of that Job's image, storage and pod settings. When they change,
                       the run is tried again at once.
                     type: string
                 required:
@@ -2147,13 +2172,13 @@ spec:
                     had none.
                   properties:
                     at:
-                      description: At is when the run finished, or when the term without
-                        one began.
+                      description: At is when the run finished or failed, or when
+                        the term without one began.
                       format: date-time
                       type: string
                     outcome:
-                      description: Outcome is Published, Superseded, Held, Failed
-                        or Skipped.
+                      description: Outcome is Published, Passed (but not its term's
+                        list), Held, Failed or Skipped.
                       type: string
                     run:
                       description: Run is the run's id.

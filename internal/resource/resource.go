@@ -1,4 +1,5 @@
-// Package resource reads a DropoutSelection from a file as the API server would, for the command line.
+// Package resource lets the command line and the operator read a DropoutSelection alike. It loads
+// one from a file as the API server would, and restates it in the terms of storage and ledger.
 package resource
 
 import (

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/dropout-operator/dropout-operator/controllers"
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+)
+
+func newOperatorCommand() *cobra.Command {
+	var options controllers.Options
+	command := &cobra.Command{
+		Use:   "operator",
+		Short: "Run the Kubernetes operator",
+		Long: `Keep every DropoutSelection's list published for the current term, by starting Jobs.
+The cluster is that of KUBECONFIG, or the one that this pod runs in.`,
+		Example: `  dropout operator --image registry.example.edu/dropout:0.1.0
+  dropout operator --image registry.example.edu/dropout:0.1.0 --namespaces registrar --allowed-endpoints s3.example.edu`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := options.Validate(); err != nil {
+				return badinput.Errorf("%w", err)
+			}
+			logger := logr.FromSlogHandler(slog.NewJSONHandler(command.ErrOrStderr(), nil))
+			log.SetLogger(logger)
+			klog.SetLogger(logger)
+			cluster, err := config.GetConfig()
+			if err != nil {
+				return badinput.Errorf("no cluster to serve; set KUBECONFIG: %w", err)
+			}
+			return controllers.Run(command.Context(), cluster, options)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Image, "image", "", "the Jobs' image, which should be the operator's own (required)")
+	flags.StringSliceVar(&options.Namespaces, "namespaces", nil, "the namespaces to serve (default all)")
+	flags.IntVar(&options.MaxRuns, "max-runs", 4, "how many resources may have a Job at work at once")
+	flags.DurationVar(&options.PollInterval, "poll-interval", time.Minute, "the time between looks for a snapshot or a corrected Secret")
+	flags.StringSliceVar(&options.AllowedEndpoints, "allowed-endpoints", nil, "the only storage endpoints that resources may name, such as *.example.edu (default any)")
+	flags.BoolVar(&options.AllowLinkLocal, "allow-link-local", false, "admit storage at link-local addresses, where clouds serve a node's credentials")
+	flags.StringVar(&options.STSEndpoint, "sts-endpoint", "", "turn web identity on, with this STS endpoint")
+	flags.StringVar(&options.STSAudience, "sts-audience", "sts.amazonaws.com", "the audience of web identity tokens")
+	flags.BoolVar(&options.LeaderElection, "leader-elect", false, "let only one replica work at a time")
+	flags.StringVar(&options.MetricsAddress, "metrics-address", ":8080", `where to serve /metrics, or "0" not to`)
+	flags.StringVar(&options.ProbeAddress, "probe-address", ":8081", `where to serve /healthz and /readyz, or "0" not to`)
+	return command
+}

@@ -1,0 +1,1 @@
+resources: [dropout-operator.io_dropoutselections.yaml]

@@ -1,0 +1,172 @@
+package controllers
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+const (
+	// exitGrace is how long a Job may outlive its run's manifest, as one with a mesh's sidecar does.
+	exitGrace = 2 * time.Minute
+	// progressInterval is the time between looks at an active run's progress.
+	progressInterval = 10 * time.Second
+	// idlePolls is how many poll intervals pass between looks when nothing is waited for.
+	idlePolls = 10
+)
+
+// plan is what to do and what to report.
+type plan struct {
+	state state
+	// decided is false when a fault came before the decision.
+	decided bool
+
+	publish *ledger.Manifest
+	remove  []*batchv1.Job
+	start   *batchv1.Job
+	// spare names the runs that retention must leave.
+	spare []ledger.ID
+
+	active  *v1alpha1.ActiveRun
+	failure *v1alpha1.Failure
+	held    *v1alpha1.HeldRun
+	current *v1alpha1.Result
+}
+
+// unchanged is the plan to do nothing, and to go on reporting what was last seen.
+func unchanged(selection *v1alpha1.DropoutSelection) plan {
+	last := selection.Status
+	return plan{active: last.Active, failure: last.Failure, held: last.Held, current: last.Current}
+}
+
+// decide answers two questions: is a run due, and which run should be published?
+func decide(f *facts, options Options) plan {
+	p := decideRun(f, options)
+	p.decided = true
+
+	var err error
+	if p.publish, err = f.policy.Choose(f.runs, f.latest); err != nil {
+		p.state = stateOf(err)
+	} else if f.policy.Pin != "" && p.state.reason == v1alpha1.ReasonPublished {
+		p.state = pinned(f, p.publish.Term)
+	}
+	p.spare = append(p.spare, f.policy.Pin)
+	if f.order != nil {
+		p.spare = append(p.spare, f.order.ID)
+	}
+	return p
+}
+
+func decideRun(f *facts, options Options) plan {
+	if f.term == nil {
+		return f.rest(ready(v1alpha1.ReasonWaitingForTerm, "the first term, %s, begins at %s", f.next.Name, f.next.Start.Format(time.RFC3339)))
+	}
+	if done := f.done(); done != nil {
+		return f.rest(ready(v1alpha1.ReasonPublished, "run %s lists %d of %d students", done.ID, done.List.Size, done.List.Roster), done.ID)
+	}
+	if held := f.held(); held != nil {
+		var why []string
+		for _, finding := range f.policy.Holds(held) {
+			why = append(why, finding.Message)
+		}
+		p := f.rest(ready(v1alpha1.ReasonHeld, "run %s is held until it is added to publish.approved or its snapshot is corrected: %s",
+			held.ID, strings.Join(why, "; ")), held.ID)
+		p.held = &v1alpha1.HeldRun{Run: string(held.ID), ListSize: held.List.Size, Report: f.ledger.URI(held.ID, ledger.ReportFile)}
+		return p
+	}
+	switch repeated := f.repeated(); {
+	case f.order != nil && repeated == nil:
+		return decideAttempt(f, options)
+	case f.selection.Spec.Suspend:
+		return f.rest(suspended)
+	case repeated != nil:
+		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "the snapshot is still the one from which the list for %s was made; upload the one for %s",
+			repeated.Term, f.term.Name))
+	case errors.Is(f.noSnapshot, storage.ErrNotFound):
+		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v; the run starts once it is there", f.noSnapshot))
+	}
+	return f.rest(stateOf(f.noSnapshot))
+}
+
+var suspended = ready(v1alpha1.ReasonSuspended, "no Job starts while spec.suspend is true")
+
+// done returns the wanted run that has passed or been approved, whatever the pin says.
+func (f *facts) done() *ledger.Manifest {
+	unpinned := f.policy
+	unpinned.Pin = ""
+	if run, _ := unpinned.Choose(f.runs, f.latest); run != nil && run.ID.In(f.policy.Wanted) {
+		return run
+	}
+	return nil
+}
+
+// held returns the run that the term, not being done, waits on. A corrected snapshot calls for
+// another run, so then there is none.
+func (f *facts) held() *ledger.Manifest {
+	if f.order != nil {
+		return f.run(f.order.ID)
+	}
+	return f.newest(func(run *ledger.Manifest) bool { return run.ID.In(f.policy.Wanted) })
+}
+
+// repeated returns the run published for an earlier term from the very objects that are there now,
+// unless a rerun has been requested since.
+func (f *facts) repeated() *ledger.Manifest {
+	if f.order == nil || f.term.Name == "" {
+		return nil
+	}
+	for _, earlier := range f.latest.Before(f.term.Name) {
+		run := f.run(earlier.Run)
+		if run != nil && run.Term != "" && run.Spec.Rerun == f.order.Spec.Rerun &&
+			slices.EqualFunc(run.Inputs, f.order.Inputs, func(a, b ledger.Input) bool { return a.Key == b.Key && a.ETag == b.ETag }) {
+			return run
+		}
+	}
+	return nil
+}
+
+// rest is the plan when no run is due. Finished Jobs stay for their logs; the others are stopped.
+func (f *facts) rest(s state, spare ...ledger.ID) plan {
+	p := plan{state: s, spare: spare}
+	for _, j := range f.jobs {
+		run := f.run(j.run())
+		if exiting := run != nil && f.now.Sub(run.Created) < exitGrace; !j.finished() && !exiting {
+			p.remove = append(p.remove, j.Job)
+		}
+	}
+	return p
+}
+
+func pinned(f *facts, term string) state {
+	if f.term != nil && term != f.term.Name {
+		return ready(v1alpha1.ReasonPinOutdated, "publish.pin keeps run %s published, although the term is now %s; remove the pin", f.policy.Pin, f.term.Name)
+	}
+	return ready(v1alpha1.ReasonPinned, "publish.pin keeps run %s published", f.policy.Pin)
+}
+
+// nextLook is how long a resource can be left alone. Changes to it and to its Jobs end the wait,
+// but a bucket and a Secret have to be polled.
+func nextLook(f *facts, p plan, poll time.Duration) time.Duration {
+	wait := poll
+	switch {
+	case p.active != nil || slices.ContainsFunc(f.jobs, func(j job) bool { return !j.finished() }):
+		wait = min(poll, progressInterval)
+	case p.state.reason == v1alpha1.ReasonWaitingForTerm,
+		p.state.reason == v1alpha1.ReasonPublished && !f.selection.Spec.Snapshot.RerunOnChange:
+		wait = idlePolls * poll
+	}
+	if f.next != nil {
+		wait = min(wait, f.next.Start.Sub(f.now))
+	}
+	if p.failure != nil && p.failure.RetryAt != nil && p.failure.RetryAt.After(f.now) {
+		wait = min(wait, p.failure.RetryAt.Sub(f.now))
+	}
+	return wait
+}

@@ -1,0 +1,174 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+)
+
+// job is a Job as observed. Its methods go by our own container, because a mesh's sidecar can keep
+// a pod, and so the Job, alive for ever.
+type job struct {
+	*batchv1.Job
+	// pods are its own, newest first.
+	pods []corev1.Pod
+	// refusal is why the API server will not create its pods.
+	refusal string
+}
+
+func (j job) run() ledger.ID  { return ledger.ID(j.Annotations[runAnnotation]) }
+func (j job) suspended() bool { return ptr.Deref(j.Spec.Suspend, false) }
+
+func (j job) condition(kind batchv1.JobConditionType) *batchv1.JobCondition {
+	for i, condition := range j.Status.Conditions {
+		if condition.Type == kind && condition.Status == corev1.ConditionTrue {
+			return &j.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+
+func (j job) finished() bool {
+	return j.condition(batchv1.JobComplete) != nil || j.condition(batchv1.JobFailed) != nil
+}
+
+func (j job) running() bool {
+	return !j.finished() && slices.ContainsFunc(j.pods, func(pod corev1.Pod) bool { return container(pod).Running != nil })
+}
+
+func (j job) succeeded() bool {
+	indexes := map[string]bool{}
+	for _, pod := range j.pods {
+		if exit := container(pod).Terminated; exit != nil && exit.ExitCode == 0 {
+			indexes[pod.Annotations[batchv1.JobCompletionIndexAnnotation]] = true
+		}
+	}
+	return j.condition(batchv1.JobComplete) != nil || len(indexes) >= int(ptr.Deref(j.Spec.Completions, 1))
+}
+
+func container(pod corev1.Pod) corev1.ContainerState {
+	for _, status := range pod.Status.ContainerStatuses {
+		if status.Name == containerName {
+			return status.State
+		}
+	}
+	return corev1.ContainerState{}
+}
+
+// crash returns how a pod's container failed, unless the pod was evicted or deleted.
+func crash(pod corev1.Pod) *corev1.ContainerStateTerminated {
+	exit := container(pod).Terminated
+	if exit == nil || exit.ExitCode == 0 || pod.DeletionTimestamp != nil || podCondition(pod, corev1.DisruptionTarget).Status == corev1.ConditionTrue {
+		return nil
+	}
+	return exit
+}
+
+func podCondition(pod corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+// fault says why a Job whose run is not in the bucket has ended, if it has. The fault is at work if
+// another attempt may cure it.
+func (j job) fault() (state, bool) {
+	failure := j.condition(batchv1.JobFailed)
+	keptAlive := slices.ContainsFunc(j.pods, func(pod corev1.Pod) bool {
+		return crash(pod) != nil && pod.Status.Phase == corev1.PodRunning && len(pod.Status.ContainerStatuses) > 1
+	})
+	switch {
+	case j.succeeded():
+		return working(v1alpha1.ReasonJobFailed, "Job %s succeeded, but its run is not in the bucket", j.Name), true
+	case failure == nil && !keptAlive:
+		return state{}, false
+	case failure != nil && failure.Reason == batchv1.JobReasonDeadlineExceeded:
+		return working(v1alpha1.ReasonDeadlineExceeded, "Job %s took too long; raise job.deadline, job.resources or job.shards", j.Name), true
+	}
+	if worst, ok := j.worstCrash(); ok {
+		return worst, true
+	}
+	return working(v1alpha1.ReasonJobFailed, "Job %s failed, and its pods are gone", j.Name), true
+}
+
+// worstCrash explains the newest crash that a retry cannot cure, or else the newest.
+func (j job) worstCrash() (worst state, found bool) {
+	for _, pod := range j.pods {
+		if exit := crash(pod); exit != nil {
+			explained := explainCrash(pod.Name, exit)
+			if explained.condition != v1alpha1.ConditionReconciling {
+				return explained, true
+			}
+			if !found {
+				worst, found = explained, true
+			}
+		}
+	}
+	return worst, found
+}
+
+// explainCrash repeats only a message that the engine wrote, since any other could hold a record.
+func explainCrash(pod string, exit *corev1.ContainerStateTerminated) state {
+	failure, written := ledger.ParseFailure(exit.Message)
+	switch {
+	case exit.Reason == "OOMKilled":
+		return stalled(v1alpha1.ReasonOOMKilled, `pod %s ran out of memory; raise job.resources.limits.memory ("dropout check" estimates the need)`, pod)
+	case !written:
+		return working(v1alpha1.ReasonJobFailed, "pod %s exited with code %d; see its log", pod, exit.ExitCode)
+	case failure.Kind == ledger.BadInput:
+		return stalled(v1alpha1.ReasonBadInput, "%s", failure.Message)
+	case failure.Kind == ledger.StaleSnapshot:
+		return ready(v1alpha1.ReasonWaitingForSnapshot, "%s", failure.Message)
+	case failure.Kind == ledger.Denied:
+		// The operator got in with the same Secret, so a token expired or a policy is too narrow.
+		// Neither cure is a change that the operator could see.
+		return working(v1alpha1.ReasonAccessDenied, "%s", failure.Message)
+	}
+	return working(v1alpha1.ReasonJobFailed, "%s", failure.Message)
+}
+
+// state says what a Job that has not ended is doing or waiting for.
+func (j job) state() state {
+	switch {
+	case j.suspended():
+		return working(v1alpha1.ReasonQueued, "Job %s is suspended until its queue admits it", j.Name)
+	case j.running():
+		return working(v1alpha1.ReasonRunning, "Job %s is working on run %s", j.Name, j.run())
+	case j.refusal != "":
+		reason, cure := explainRefusal(j.refusal)
+		return working(reason, "%s; %s", j.refusal, cure)
+	}
+	for _, pod := range j.pods {
+		waiting, scheduling := container(pod).Waiting, podCondition(pod, corev1.PodScheduled)
+		switch {
+		case scheduling.Reason == corev1.PodReasonUnschedulable:
+			return working(v1alpha1.ReasonUnschedulable, "no node takes pod %s (%s); lower job.resources, loosen job.nodeSelector, affinity or tolerations, or add a node",
+				pod.Name, scheduling.Message)
+		case waiting != nil && strings.Contains(waiting.Reason, "Image"):
+			return working(v1alpha1.ReasonImagePullBackOff, "pod %s cannot pull its image; check the image set at install, and job.imagePullSecrets", pod.Name)
+		case waiting != nil && waiting.Message != "":
+			return working(v1alpha1.ReasonPending, "pod %s cannot start: %s", pod.Name, waiting.Message)
+		}
+	}
+	if worst, ok := j.worstCrash(); ok && worst.condition != v1alpha1.ConditionReady {
+		return working(worst.reason, "%s", worst.message)
+	}
+	return working(v1alpha1.ReasonPending, "Job %s is starting", j.Name)
+}
+
+// explainRefusal reads the API server's refusal of a Job or a pod.
+func explainRefusal(message string) (reason, cure string) {
+	if strings.Contains(message, "quota") {
+		return v1alpha1.ReasonQuotaExceeded, "raise the namespace's quota, or fit job.resources to it"
+	}
+	return v1alpha1.ReasonJobRejected, "correct spec.job, or the policy that refuses it"
+}

@@ -1,0 +1,182 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/calendar"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/resource"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+)
+
+// facts is all that a decision rests on. After a fault it holds what was seen before it.
+type facts struct {
+	selection *v1alpha1.DropoutSelection
+	now       time.Time
+
+	calendar   calendar.Calendar
+	term, next *calendar.Term
+
+	jobs []job
+
+	bucket bucket
+	ledger *ledger.Ledger
+	latest ledger.Latest
+	runs   []*ledger.Manifest
+	policy ledger.Policy
+
+	// order is the run that the snapshot calls for now. If the snapshot was looked for and there is
+	// none, noSnapshot says why.
+	order      *ledger.Order
+	noSnapshot error
+	progress   ledger.Progress
+}
+
+func (f *facts) close() {
+	if f.bucket != nil {
+		f.bucket.Close()
+	}
+}
+
+func (f *facts) run(id ledger.ID) *ledger.Manifest {
+	return f.newest(func(run *ledger.Manifest) bool { return run.ID == id })
+}
+
+func (f *facts) newest(matches func(*ledger.Manifest) bool) *ledger.Manifest {
+	if i := slices.IndexFunc(f.runs, matches); i >= 0 {
+		return f.runs[i]
+	}
+	return nil
+}
+
+// observe reads the Jobs before the bucket, so that a Job seen to be complete has its run there.
+func (r *reconciler) observe(ctx context.Context, selection *v1alpha1.DropoutSelection) (*facts, error) {
+	f := &facts{selection: selection, now: r.clock.Now(), policy: resource.Policy(selection)}
+	if err := cmp.Or(f.readCalendar(), selection.Spec.Cohort.Validate(), selection.Spec.Selection.Validate()); err != nil {
+		return f, stalled(v1alpha1.ReasonInvalidSpec, "%v", err)
+	}
+	var err error
+	if f.jobs, err = r.jobsOf(ctx, selection); err != nil {
+		return f, apiFault("reading the Jobs", err)
+	}
+	connection, credentials, err := r.access(ctx, selection)
+	if err != nil {
+		return f, err
+	}
+	if f.bucket, err = r.open(connection, credentials); err != nil {
+		return f, err
+	}
+	f.ledger = ledger.New(f.bucket, selection.Prefix())
+	if f.latest, err = f.ledger.Claim(ctx, selection.Owner()); err != nil {
+		return f, err
+	}
+	if f.runs, err = f.ledger.Runs(ctx); err != nil {
+		return f, err
+	}
+	if f.term == nil || f.done() != nil && !selection.Spec.Snapshot.RerunOnChange {
+		return f, nil
+	}
+	return f, f.readSnapshot(ctx, connection)
+}
+
+func (f *facts) readCalendar() (err error) {
+	if f.calendar, err = calendar.New(f.selection.Spec.Schedule); err != nil {
+		return err
+	}
+	if term, begun := f.calendar.Current(f.now); begun {
+		f.term, f.policy.Wanted = &term, ledger.Series(term.Name, resource.Spec(f.selection))
+	}
+	if next, follows := f.calendar.Next(f.now); follows {
+		f.next = &next
+	}
+	return nil
+}
+
+// readSnapshot pins the snapshot's objects without downloading them. A missing snapshot is a fact
+// and no fault, because pins and approvals go on without it.
+func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection) error {
+	inputs, err := f.deliveredInputs(ctx)
+	if badinput.Is(err) {
+		f.noSnapshot = err
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	spec := resource.Spec(f.selection)
+	f.order = &ledger.Order{
+		Connection: connection, Prefix: f.selection.Prefix(),
+		ID: ledger.NewID(f.term.Name, spec, inputs), Term: f.term.Name, Spec: spec, Inputs: inputs,
+	}
+	if f.selection.Spec.Snapshot.RerunOnChange {
+		f.policy.Wanted = string(f.order.ID)
+	}
+	if slices.ContainsFunc(f.jobs, func(j job) bool { return !j.finished() }) {
+		f.progress, err = f.ledger.Progress(ctx, f.order.ID)
+	}
+	return err
+}
+
+func (f *facts) deliveredInputs(ctx context.Context) ([]ledger.Input, error) {
+	if marker := f.selection.Spec.Snapshot.Marker; marker != "" {
+		key, err := ledger.Expand(marker, f.term.Name)
+		if err == nil {
+			_, err = f.bucket.Stat(ctx, key)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ledger.Resolve(ctx, f.bucket, f.selection.Spec.Cohort, f.term.Name)
+}
+
+// jobsOf returns the Jobs that the resource owns, and never another's that carry its labels.
+func (r *reconciler) jobsOf(ctx context.Context, selection *v1alpha1.DropoutSelection) ([]job, error) {
+	var jobs batchv1.JobList
+	var pods corev1.PodList
+	within, labelled := client.InNamespace(selection.Namespace), client.MatchingLabels(labelsOf(selection))
+	if err := errors.Join(r.cached.List(ctx, &jobs, within, labelled), r.cached.List(ctx, &pods, within, labelled)); err != nil {
+		return nil, err
+	}
+	var owned []job
+	for i := range jobs.Items {
+		j := job{Job: &jobs.Items[i]}
+		if !metav1.IsControlledBy(j.Job, selection) {
+			continue
+		}
+		j.pods = slices.DeleteFunc(slices.Clone(pods.Items), func(pod corev1.Pod) bool { return !metav1.IsControlledBy(&pod, j.Job) })
+		slices.SortFunc(j.pods, func(a, b corev1.Pod) int {
+			return cmp.Or(b.CreationTimestamp.Compare(a.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+		})
+		if j.Status.StartTime != nil && j.Status.Active == 0 && !j.finished() && !j.suspended() {
+			var err error
+			if j.refusal, err = r.podRefusal(ctx, j.Job); err != nil {
+				return nil, err
+			}
+		}
+		owned = append(owned, j)
+	}
+	return owned, nil
+}
+
+// podRefusal returns why the API server refuses a Job's pods, which only an event records.
+func (r *reconciler) podRefusal(ctx context.Context, of *batchv1.Job) (string, error) {
+	var events corev1.EventList
+	err := r.live.List(ctx, &events, client.InNamespace(of.Namespace),
+		client.MatchingFields{"involvedObject.uid": string(of.UID), "reason": "FailedCreate"})
+	if err != nil || len(events.Items) == 0 {
+		return "", err
+	}
+	return events.Items[len(events.Items)-1].Message, nil
+}
