@@ -24,6 +24,39 @@ func eachRow(name string, body func(row reg.GPVirtual, at Mem)) {
 	})
 }
 
+// lookAhead returns a function that loads a later row, or else the last. A deep node's rows lie far
+// apart in memory, so the coming ones are worth fetching.
+func lookAhead() func(at Mem, rows int) reg.GPVirtual {
+	last := length("rows")
+	LEAQ(base("rows").Idx(last, 4).Offset(-4), last)
+	return func(at Mem, rows int) reg.GPVirtual {
+		row := GP64()
+		LEAQ(at.Offset(4*rows), row)
+		CMPQ(row, last)
+		CMOVQHI(last, row)
+		MOVL(Mem{Base: row}, row.As32())
+		return row
+	}
+}
+
+// columnBases loads where the first n slices in the parameter columns start.
+func columnBases(n int) []Mem {
+	headers, columns := base("columns"), make([]Mem, n)
+	for lane := range columns {
+		columns[lane].Base = GP64()
+		MOVQ(headers.Offset(24*lane), columns[lane].Base)
+	}
+	return columns
+}
+
+// addBin adds a sum to the line of a lane that the byte at bin names.
+func addBin(block Mem, lane int, bin Mem, sum reg.Register) {
+	offset := GP64()
+	MOVBLZX(bin, offset.As32())
+	SHLL(U8(6), offset.As32())
+	ADDQ(sum, block.Idx(offset, 1).Offset(8*lane))
+}
+
 // addColumns has an unrolled loop for each number of columns.
 func addColumns() {
 	TEXT("addColumnsAVX2", NOSPLIT, "func(block [][8]int64, rows []int32, sums []int64, columns [][]uint8)")
@@ -35,41 +68,74 @@ func addColumns() {
 	RET()
 	for n := lanes; n > 0; n-- {
 		Label(fmt.Sprint("columns", n))
-		headers, columns := base("columns"), make([]Mem, n)
-		for lane := range columns {
-			columns[lane].Base = GP64()
-			MOVQ(headers.Offset(24*lane), columns[lane].Base)
-		}
+		columns := columnBases(n)
 		block := base("block")
 		eachRow(fmt.Sprint("row", n), func(row reg.GPVirtual, _ Mem) {
 			sum := base("sums")
 			MOVQ(sum.Idx(row, 8), sum.Base)
 			for lane, column := range columns {
-				bin := GP64()
-				MOVBLZX(column.Idx(row, 1), bin.As32())
-				SHLL(U8(6), bin.As32())
-				ADDQ(sum.Base, block.Idx(bin, 1).Offset(8*lane))
+				addBin(block, lane, column.Idx(row, 1), sum.Base)
 			}
 		})
 		RET()
 	}
 }
 
+// interleave transposes 8 columns of 16 rows in three rounds, each of which zips pairs of vectors.
+func interleave() {
+	TEXT("interleaveAVX2", NOSPLIT, "func(words [][8]uint8, stride int, columns [][]uint8, from, to int)")
+	columns, words := columnBases(lanes), base("words")
+	stride, row := Load(Param("stride"), GP64()), Load(Param("from"), GP64())
+	SHLQ(U8(3), stride)
+	loop("rows", row, Load(Param("to"), GP64()), 16, func() {
+		var vectors [lanes]reg.VecVirtual
+		for lane, column := range columns {
+			vectors[lane] = XMM()
+			VMOVDQU(column.Idx(row, 1), vectors[lane])
+		}
+		for range 3 {
+			var zipped [lanes]reg.VecVirtual
+			for i := range lanes / 2 {
+				zipped[2*i], zipped[2*i+1] = XMM(), XMM()
+				VPUNPCKLBW(vectors[i+lanes/2], vectors[i], zipped[2*i])
+				VPUNPCKHBW(vectors[i+lanes/2], vectors[i], zipped[2*i+1])
+			}
+			vectors = zipped
+		}
+		for _, pair := range vectors {
+			VMOVQ(pair, words)
+			VMOVHPS(pair, words.Idx(stride, 1))
+			LEAQ(words.Idx(stride, 2), words.Base)
+		}
+	})
+	RET()
+}
+
+func addInterleaved() {
+	TEXT("addInterleavedAVX2", NOSPLIT, "func(block [][8]int64, rows []int32, sums []int64, words [][8]uint8, stride int)")
+	block, sums, words, stride := base("block"), base("sums"), base("words"), Load(Param("stride"), GP64())
+	ahead := lookAhead()
+	eachRow("row", func(row reg.GPVirtual, at Mem) {
+		later := ahead(at, 24)
+		PREFETCHT0(sums.Idx(later, 8))
+		IMULQ(stride, later)
+		PREFETCHT0(words.Idx(later, 8))
+
+		sum := GP64()
+		MOVQ(sums.Idx(row, 8), sum)
+		IMULQ(stride, row)
+		for lane := range lanes {
+			addBin(block, lane, words.Idx(row, 8).Offset(lane), sum)
+		}
+	})
+	RET()
+}
+
 func addSparse() {
 	TEXT("addSparseAVX2", NOSPLIT, "func(histogram [][8]int64, rows []int32, sums []int64, starts []uint32, slots []uint16)")
 	histogram, sums, starts, slots := base("histogram"), base("sums"), base("starts"), base("slots")
-	last := length("rows")
-	LEAQ(base("rows").Idx(last, 4).Offset(-4), last)
-	ahead := func(at Mem, rows int) reg.GPVirtual {
-		row := GP64()
-		LEAQ(at.Offset(4*rows), row)
-		CMPQ(row, last)
-		CMOVQHI(last, row)
-		MOVL(Mem{Base: row}, row.As32())
-		return row
-	}
+	ahead := lookAhead()
 	eachRow("row", func(row reg.GPVirtual, at Mem) {
-		Comment("A deep node's rows lie far apart, so fetch the coming ones.")
 		far, near := ahead(at, 16), ahead(at, 8)
 		PREFETCHT0(starts.Idx(far, 4))
 		PREFETCHT0(sums.Idx(far, 8))

@@ -16,7 +16,10 @@ const (
 
 func main() {
 	ConstraintExpr("amd64")
+	rank()
 	addColumns()
+	interleave()
+	addInterleaved()
 	addSparse()
 	combine("addAVX2", VPADDQ)
 	combine("subtractAVX2", VPSUBQ)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/kernel"
 )
 
 // MaxBins is the most bins of a column, the missing values' included.
@@ -15,7 +16,7 @@ const MaxBins = 256
 
 // Coder gives a column's values their bins. The zero Coder suits a column that is never read.
 type Coder struct {
-	// Edges are a number's ascending bounds: bin 1 holds the values up to the first.
+	// Edges are a number's ascending bounds: bin 1 holds the values below the first.
 	Edges []float32 `json:"edges,omitempty"`
 	// Levels are a category's bins, by level.
 	Levels []uint8 `json:"levels,omitempty"`
@@ -24,7 +25,7 @@ type Coder struct {
 // Code writes each value's bin.
 func (c Coder) Code(bins []uint8, values []float32) {
 	if len(c.Levels) == 0 {
-		codeNumbers(bins, values, c.Edges)
+		kernel.Rank(bins, values, kernel.NewBounds(append([]float32{float32(math.Inf(-1))}, c.Edges...)))
 		return
 	}
 	for i, level := range values {
@@ -38,7 +39,8 @@ func (c Coder) Code(bins []uint8, values []float32) {
 // Column is a binned column of training rows.
 type Column struct {
 	Coder
-	Bins []uint8 // by row
+	// Bins are by row, with spare capacity for reading them kernel.RowStep at a time.
+	Bins []uint8
 	// Size is the number of bins.
 	Size int
 	// Unordered is true when any set of bins may go left, and false when only the lowest may.
@@ -107,9 +109,9 @@ func Ordered(ctx context.Context, train *dataset.Dataset) (*Matrix, error) {
 }
 
 // binsFor returns how many bins a number gets. A cut is only known to within about √rows rows, so
-// finer bins would cost time and fit noise.
+// finer bins would cost time and fit noise. Past the upper limit, histograms outgrow the cache.
 func binsFor(rows int) int {
-	return min(max(32, int(math.Sqrt(float64(rows))/2)), MaxBins-1)
+	return min(max(32, int(math.Sqrt(float64(rows))/2)), 127)
 }
 
 func numberColumn(values []float32) Column {
@@ -128,7 +130,7 @@ func levelColumn(source dataset.Column) Column {
 }
 
 func newColumn(coder Coder, values []float32, size int) Column {
-	bins := make([]uint8, len(values))
+	bins := make([]uint8, len(values), len(values)+kernel.RowStep)
 	coder.Code(bins, values)
 	var counts [MaxBins]int
 	for _, bin := range bins {

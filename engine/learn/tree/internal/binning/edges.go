@@ -17,7 +17,7 @@ type run struct {
 	count int
 }
 
-// findEdges returns the bounds of at most limit bins. A value as common as a whole bin gets one to
+// findEdges returns where all but the first of at most limit bins start. A value as common as a whole bin gets one to
 // itself, and the others share the rest evenly.
 func findEdges(values []float32, limit int) []float32 {
 	runs, rows := distinct(values)
@@ -43,12 +43,12 @@ func findEdges(values []float32, limit int) []float32 {
 	return edges
 }
 
-// between returns a bound that low is within and high is above.
+// between returns a bound that high reaches and low does not.
 func between(low, high float32) float32 {
-	if middle := low/2 + high/2; middle >= low && middle < high {
+	if middle := low/2 + high/2; middle > low && middle <= high {
 		return middle
 	}
-	return low
+	return high
 }
 
 // distinct returns the ascending runs in a sample of the values, and their total count.
@@ -118,26 +118,4 @@ func radixSort(keys []uint32) []uint32 {
 		keys, spare = spare, keys
 	}
 	return keys
-}
-
-// codeNumbers is a binary search without branches, which on a column's values are unpredictable.
-func codeNumbers(bins []uint8, values, edges []float32) {
-	var bounds [MaxBins]int64
-	for i := range bounds {
-		bounds[i] = math.MaxUint32
-	}
-	for i, edge := range edges {
-		bounds[i+1] = int64(keyOf(edge))
-	}
-	first := int64(1) << bits.Len(uint(len(edges))) >> 1
-	for i, v := range values {
-		key, below := int64(keyOf(v)), int64(0)
-		for step := first; step > 0; step >>= 1 {
-			below += step & ((bounds[uint8(below+step)] - key) >> 63)
-		}
-		if dataset.Missing(v) {
-			below = -1
-		}
-		bins[i] = uint8(below + 1)
-	}
 }

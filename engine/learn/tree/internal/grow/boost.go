@@ -22,26 +22,21 @@ type BoostRules struct {
 	ColumnShare, RowShare float64
 }
 
-const (
-	// maxStep bounds a leaf's Newton step, which is wild where the hessian is nearly zero.
-	maxStep = 10
-	// gradientBatch is how many rows' gradients are one task. It fixes the order of summation.
-	gradientBatch = 1 << 15
-)
+// rowBatch is how many rows are one task. It fixes the order in which gradients are summed.
+const rowBatch = 1 << 15
 
 // booster grows trees on the gradients of the log loss.
 type booster struct {
 	searcher
-	histograms
+	*histograms
 	rules   BoostRules
 	router  *ensemble.Router
 	columns columnDraw
-	drawn   layout
 	random  stream
 
 	// By row.
 	margins, gradients, hessians []float32
-	identity, rows               []int32
+	rows                         []int32
 	// What the rows' gradients and hessians were multiplied by to become sums.
 	gradientScale, hessianScale float64
 
@@ -70,7 +65,9 @@ func Boost(ctx context.Context, d *Data, rules BoostRules, count int, seed uint6
 		if err := b.setSums(ctx); err != nil {
 			return nil, err
 		}
-		b.drawColumns()
+		if err := b.use(ctx, b.drawColumns()); err != nil {
+			return nil, err
+		}
 		rows, unused := b.drawRows()
 		b.plant(ctx, rows)
 		if rules.Symmetric {
@@ -90,24 +87,20 @@ func Boost(ctx context.Context, d *Data, rules BoostRules, count int, seed uint6
 func newBooster(d *Data, rules BoostRules) *booster {
 	padded := len(d.signs)
 	b := &booster{
-		histograms: histograms{data: d, sums: make([]kernel.Sum, padded)},
+		histograms: newHistograms(d, d.columnCount(rules.ColumnShare)),
 		rules:      rules, router: ensemble.NewRouter(d.bins, d.Rows),
 		margins:   slices.Repeat([]float32{float32(d.LogOdds())}, padded),
 		gradients: make([]float32, padded), hessians: make([]float32, padded),
-		identity: make([]int32, d.Rows), rows: make([]int32, d.Rows),
-	}
-	for row := range b.identity {
-		b.identity[row] = int32(row)
+		rows: make([]int32, d.Rows),
 	}
 	b.skip = make([]bool, len(d.Columns))
-	b.chooseRows(d.columnCount(rules.ColumnShare))
 	return b
 }
 
 // setSums computes the rows' gradients and hessians, as finely as their totals allow.
 func (b *booster) setSums(ctx context.Context) error {
-	batches := (len(b.sums) + gradientBatch - 1) / gradientBatch
-	span := func(i int) (from, to int) { return i * gradientBatch, min((i+1)*gradientBatch, len(b.sums)) }
+	batches := (len(b.sums) + rowBatch - 1) / rowBatch
+	span := func(i int) (from, to int) { return i * rowBatch, min((i+1)*rowBatch, len(b.sums)) }
 	totals := make([][2]float32, batches)
 	err := parallel.For(ctx, batches, func(i int) error {
 		from, to := span(i)
@@ -131,7 +124,7 @@ func (b *booster) setSums(ctx context.Context) error {
 	})
 }
 
-func (b *booster) drawColumns() {
+func (b *booster) drawColumns() []column {
 	drawn := b.columns.draw(b.data.useful, b.data.columnCount(b.rules.ColumnShare), &b.random)
 	for j := range b.skip {
 		b.skip[j] = true
@@ -139,41 +132,35 @@ func (b *booster) drawColumns() {
 	for _, c := range drawn {
 		b.skip[c.index] = false
 	}
-	if b.sparse == nil {
-		b.drawn.arrange(drawn)
-		b.layout = &b.drawn
-	}
+	return drawn
 }
 
 // drawRows returns the rows that the tree learns from, at least one, and the others.
 func (b *booster) drawRows() (drawn, others []int32) {
 	if b.rules.RowShare < 1 {
 		limit, count, last := int64(b.rules.RowShare*math.MaxUint32), 0, len(b.rows)-1
-		for row := range b.rows {
-			b.rows[count], b.rows[last-row+count] = int32(row), int32(row)
+		for i, row := range b.order {
+			b.rows[count], b.rows[last-i+count] = row, row
 			count += int(uint64(int64(b.random.Uint64()>>32)-limit) >> 63)
 		}
 		return b.rows[:max(1, count)], b.rows[max(1, count):]
 	}
-	copy(b.rows, b.identity)
+	copy(b.rows, b.order)
 	return b.rows, nil
 }
 
 // plant starts a tree whose only leaf holds the rows.
 func (b *booster) plant(ctx context.Context, rows []int32) {
-	root := leaf{rows: rows}
+	var total kernel.Sum
 	for _, row := range rows {
-		root.total += b.sums[row]
+		total += b.sums[row]
 	}
-	root.histogram = b.build(ctx, rows, root.total)
-	b.tree = ensemble.Tree{Nodes: append(b.tree.Nodes[:0], b.newNode(&root))}
+	root := leaf{rows: rows, total: total, histogram: b.build(ctx, rows, total)}
+	b.tree = ensemble.Tree{Nodes: append(b.tree.Nodes[:0], root.asNode())}
 	b.leaves = append(b.leaves[:0], root)
 }
 
-func (b *booster) newNode(l *leaf) ensemble.Node {
-	step := float64(l.total.G()) / b.gradientScale / (float64(l.total.H())/b.hessianScale + b.rules.L2)
-	return ensemble.Node{Rows: int32(len(l.rows)), Value: float32(b.rules.LearningRate * min(max(step, -maxStep), maxStep))}
-}
+func (l *leaf) asNode() ensemble.Node { return ensemble.Node{Rows: int32(len(l.rows))} }
 
 // divide splits a leaf in two. Unless they are the last, the children get histograms: the smaller
 // one's is built, and the larger one's is what remains of the parent's.
@@ -181,7 +168,7 @@ func (b *booster) divide(ctx context.Context, parent *leaf, column int32, cut en
 	left = leaf{depth: parent.depth + 1, total: leftTotal}
 	right = leaf{depth: parent.depth + 1, total: parent.total - leftTotal}
 	left.rows, right.rows = b.router.Partition(&b.tree, column, cut, parent.rows)
-	left.node = b.tree.Split(parent.node, column, cut, b.newNode(&left), b.newNode(&right))
+	left.node = b.tree.Split(parent.node, column, cut, left.asNode(), right.asNode())
 	right.node = left.node + 1
 	if last || !b.canSplit(&left) && !b.canSplit(&right) {
 		b.release(&parent.histogram)
@@ -200,8 +187,9 @@ func (b *booster) canSplit(l *leaf) bool {
 	return l.depth < b.rules.MaxDepth && len(l.rows) >= 2*b.rules.MinLeaf && float64(l.total.H()) >= 2*b.rules.MinHessian*b.hessianScale
 }
 
-// finish adds a final leaf's value to its rows' margins.
+// finish sets a final leaf's value and adds it to its rows' margins.
 func (b *booster) finish(l *leaf) {
 	b.release(&l.histogram)
+	b.tree.Nodes[l.node].Value = b.value(l)
 	ensemble.AddValues(b.margins, b.router, &b.tree, l.node, l.rows)
 }

@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// sparseCost is the time to add one slot of a sparse row, relative to one bin of a column.
-	sparseCost = 0.7
 	// cellsPerTask is the least work that is worth waking a thread for.
 	cellsPerTask = 1 << 18
 	maxTasks     = 16
@@ -21,17 +19,32 @@ type histograms struct {
 	data   *Data
 	sums   []kernel.Sum // by row
 	layout *layout
-	sparse *sparseRows // nil when rows are read from the columns
+	sparse *sparseRows // nil when the rows are dense
+	dense  denseRows
+	order  []int32 // all rows, as they are best read
 	free   []histogram
 	others kernel.Line
 }
 
-// chooseRows picks the faster way to read rows for trees that use count columns: sparse rows of all
-// columns, or just those columns. The histograms are the same either way.
-func (hs *histograms) chooseRows(count int) {
-	if d := hs.data; d.fitsSparse() && sparseCost*float64(d.cells) < float64(count*d.Rows) {
-		hs.sparse, hs.layout = d.sparse(), &d.whole
+// newHistograms picks the faster form of rows for trees that use count columns. The histograms of
+// those columns are the same either way.
+func newHistograms(d *Data, count int) *histograms {
+	hs := &histograms{data: d, sums: make([]kernel.Sum, len(d.signs))}
+	if d.prefersSparse(count) {
+		hs.sparse = d.sparse()
+		hs.layout, hs.order = &d.whole, hs.sparse.order
+	} else {
+		hs.layout, hs.order = &hs.dense.layout, allRows(d.Rows)
 	}
+	return hs
+}
+
+// use makes the coming histograms hold at least the given columns.
+func (hs *histograms) use(ctx context.Context, columns []column) error {
+	if len(hs.layout.bins) == len(hs.data.useful) {
+		return nil
+	}
+	return hs.dense.set(ctx, columns, hs.data.Rows)
 }
 
 func (hs *histograms) empty() (h histogram) {
@@ -67,7 +80,7 @@ func (hs *histograms) add(h histogram, rows []int32) {
 	if hs.sparse != nil {
 		kernel.AddSparse(h, rows, hs.sums, hs.sparse.starts, hs.sparse.slots)
 	} else {
-		hs.layout.add(h, rows, hs.sums)
+		hs.dense.add(h, rows, hs.sums)
 	}
 }
 

@@ -24,9 +24,6 @@ func (b *booster) growSymmetric(ctx context.Context, i int) {
 		}
 		for j := range len(b.leaves) {
 			l := &b.leaves[j]
-			if l.histogram == nil {
-				continue
-			}
 			if leftTotal := best.left(l.histogram); leftTotal != 0 && leftTotal != l.total {
 				left, right := b.divide(ctx, l, best.column().index, ensemble.Threshold(best.last, best.missingLeft), leftTotal, depth == b.rules.MaxDepth)
 				*l = left
@@ -44,9 +41,6 @@ func (b *booster) vote() {
 		clear(b.votes[first])
 	}
 	for _, l := range b.leaves {
-		if l.histogram == nil {
-			continue
-		}
 		b.node = kernel.NewNode(l.total, 0, b.l2)
 		for i := range b.layout.blocks {
 			block := &b.layout.blocks[i]

@@ -9,14 +9,18 @@ func init() {
 		return
 	}
 	AddColumns, AddSparse = addColumnsAVX2, addSparseAVX2
+	Interleave, AddInterleaved = interleaveAVX2, addInterleavedAVX2
 	Add, Subtract, Total = addAVX2, subtractAVX2, totalAVX2
 	BestCuts, AddScores = bestCutsAVX2, addScoresAVX2
-	Partition = partitionAVX2
+	Rank, Partition = rankAVX2, partitionAVX2
 	Logistic, Quantize = logisticAVX2, quantizeAVX2
 	Descend, Ascend = descendAVX2, ascendAVX2
 }
 
+func rankAVX2(ranks []uint8, values []float32, bounds *Bounds)
 func addColumnsAVX2(block []Line, rows []int32, sums []Sum, columns [][]uint8)
+func interleaveAVX2(words []Word, stride int, columns [][]uint8, from, to int)
+func addInterleavedAVX2(block []Line, rows []int32, sums []Sum, words []Word, stride int)
 func addSparseAVX2(histogram []Line, rows []int32, sums []Sum, starts []uint32, slots []uint16)
 func addAVX2(to, from []Line)
 func subtractAVX2(to, from []Line)

@@ -4,6 +4,42 @@
 
 #include "textflag.h"
 
+// func rankAVX2(ranks []uint8, values []float32, bounds *[17][16]float32)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·rankAVX2(SB), NOSPLIT, $0-56
+	MOVQ ranks_base+0(FP), AX
+	MOVQ values_base+24(FP), CX
+	MOVQ bounds+48(FP), DX
+	XORL BX, BX
+	MOVQ values_len+32(FP), SI
+	CMPQ BX, SI
+	JGE  valueDone
+
+value:
+	VBROADCASTSS (CX)(BX*4), Y0
+	VCMPPS       $0x1d, 1024(DX), Y0, Y1
+	VCMPPS       $0x1d, 1056(DX), Y0, Y2
+	VPACKSSDW    Y1, Y2, Y1
+	VPMOVMSKB    Y1, DI
+	POPCNTL      DI, DI
+	SHRL         $0x01, DI
+	SHLL         $0x04, DI
+	VCMPPS       $0x1d, (DX)(DI*4), Y0, Y1
+	VCMPPS       $0x1d, 32(DX)(DI*4), Y0, Y0
+	VPACKSSDW    Y1, Y0, Y1
+	VPMOVMSKB    Y1, R8
+	POPCNTL      R8, R8
+	SHRL         $0x01, R8
+	ADDQ         R8, DI
+	MOVB         DI, (AX)(BX*1)
+	ADDQ         $0x01, BX
+	CMPQ         BX, SI
+	JLT          value
+
+valueDone:
+	VZEROUPPER
+	RET
+
 // func addColumnsAVX2(block [][8]int64, rows []int32, sums []int64, columns [][]uint8)
 TEXT ·addColumnsAVX2(SB), NOSPLIT, $0-96
 	MOVQ columns_len+80(FP), AX
@@ -329,6 +365,148 @@ row1:
 row1Done:
 	RET
 
+// func interleaveAVX2(words [][8]uint8, stride int, columns [][]uint8, from int, to int)
+// Requires: AVX
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-72
+	MOVQ columns_base+32(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ 72(AX), SI
+	MOVQ 96(AX), DI
+	MOVQ 120(AX), R8
+	MOVQ 144(AX), R9
+	MOVQ 168(AX), AX
+	MOVQ words_base+0(FP), R10
+	MOVQ stride+24(FP), R11
+	MOVQ from+56(FP), R12
+	SHLQ $0x03, R11
+	MOVQ to+64(FP), R13
+	CMPQ R12, R13
+	JGE  rowsDone
+
+rows:
+	VMOVDQU    (CX)(R12*1), X0
+	VMOVDQU    (DX)(R12*1), X1
+	VMOVDQU    (BX)(R12*1), X2
+	VMOVDQU    (SI)(R12*1), X3
+	VMOVDQU    (DI)(R12*1), X4
+	VMOVDQU    (R8)(R12*1), X5
+	VMOVDQU    (R9)(R12*1), X6
+	VMOVDQU    (AX)(R12*1), X7
+	VPUNPCKLBW X4, X0, X8
+	VPUNPCKHBW X4, X0, X0
+	VPUNPCKLBW X5, X1, X4
+	VPUNPCKHBW X5, X1, X1
+	VPUNPCKLBW X6, X2, X5
+	VPUNPCKHBW X6, X2, X2
+	VPUNPCKLBW X7, X3, X6
+	VPUNPCKHBW X7, X3, X3
+	VPUNPCKLBW X5, X8, X7
+	VPUNPCKHBW X5, X8, X5
+	VPUNPCKLBW X2, X0, X8
+	VPUNPCKHBW X2, X0, X0
+	VPUNPCKLBW X6, X4, X2
+	VPUNPCKHBW X6, X4, X4
+	VPUNPCKLBW X3, X1, X6
+	VPUNPCKHBW X3, X1, X1
+	VPUNPCKLBW X2, X7, X3
+	VPUNPCKHBW X2, X7, X2
+	VPUNPCKLBW X4, X5, X7
+	VPUNPCKHBW X4, X5, X4
+	VPUNPCKLBW X6, X8, X5
+	VPUNPCKHBW X6, X8, X6
+	VPUNPCKLBW X1, X0, X8
+	VPUNPCKHBW X1, X0, X0
+	VMOVQ      X3, (R10)
+	VMOVHPS    X3, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X2, (R10)
+	VMOVHPS    X2, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X7, (R10)
+	VMOVHPS    X7, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X4, (R10)
+	VMOVHPS    X4, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X5, (R10)
+	VMOVHPS    X5, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X6, (R10)
+	VMOVHPS    X6, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X8, (R10)
+	VMOVHPS    X8, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	VMOVQ      X0, (R10)
+	VMOVHPS    X0, (R10)(R11*1)
+	LEAQ       (R10)(R11*2), R10
+	ADDQ       $0x10, R12
+	CMPQ       R12, R13
+	JLT        rows
+
+rowsDone:
+	RET
+
+// func addInterleavedAVX2(block [][8]int64, rows []int32, sums []int64, words [][8]uint8, stride int)
+// Requires: CMOV, MMX+
+TEXT ·addInterleavedAVX2(SB), NOSPLIT, $0-104
+	MOVQ block_base+0(FP), AX
+	MOVQ sums_base+48(FP), CX
+	MOVQ words_base+72(FP), DX
+	MOVQ stride+96(FP), BX
+	MOVQ rows_len+32(FP), SI
+	MOVQ rows_base+24(FP), DI
+	LEAQ -4(DI)(SI*4), SI
+	MOVQ rows_base+24(FP), DI
+	MOVQ rows_len+32(FP), R8
+	LEAQ (DI)(R8*4), R8
+	CMPQ DI, R8
+	JGE  rowDone
+
+row:
+	MOVL       (DI), R9
+	LEAQ       96(DI), R10
+	CMPQ       R10, SI
+	CMOVQHI    SI, R10
+	MOVL       (R10), R10
+	PREFETCHT0 (CX)(R10*8)
+	IMULQ      BX, R10
+	PREFETCHT0 (DX)(R10*8)
+	MOVQ       (CX)(R9*8), R10
+	IMULQ      BX, R9
+	MOVBLZX    (DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, (AX)(R11*1)
+	MOVBLZX    1(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, 8(AX)(R11*1)
+	MOVBLZX    2(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, 16(AX)(R11*1)
+	MOVBLZX    3(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, 24(AX)(R11*1)
+	MOVBLZX    4(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, 32(AX)(R11*1)
+	MOVBLZX    5(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, 40(AX)(R11*1)
+	MOVBLZX    6(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	ADDQ       R10, 48(AX)(R11*1)
+	MOVBLZX    7(DX)(R9*8), R9
+	SHLL       $0x06, R9
+	ADDQ       R10, 56(AX)(R9*1)
+	ADDQ       $0x04, DI
+	CMPQ       DI, R8
+	JLT        row
+
+rowDone:
+	RET
+
 // func addSparseAVX2(histogram [][8]int64, rows []int32, sums []int64, starts []uint32, slots []uint16)
 // Requires: CMOV, MMX+
 TEXT ·addSparseAVX2(SB), NOSPLIT, $0-120
@@ -346,9 +524,7 @@ TEXT ·addSparseAVX2(SB), NOSPLIT, $0-120
 	JGE  rowDone
 
 row:
-	MOVL (DI), R9
-
-	// A deep node's rows lie far apart, so fetch the coming ones.
+	MOVL       (DI), R9
 	LEAQ       64(DI), R10
 	CMPQ       R10, SI
 	CMOVQHI    SI, R10

@@ -3,6 +3,8 @@
 // no bounds, so callers must keep to what each kernel asks for.
 package kernel
 
+import "math"
+
 // Sum is a gradient in the high half and a hessian in the low half, both fixed-point. One integer
 // addition adds both, and gives the same result in any order.
 type Sum int64
@@ -26,6 +28,9 @@ const Lanes = 8
 // Line is one bin of each column of a block, and one cache line. With columns side by side, a scan
 // over the bins works on all of them at once.
 type Line [Lanes]Sum
+
+// Word is one row's bin in each column of a block.
+type Word [Lanes]uint8
 
 // Scores holds one score for each column of a block.
 type Scores [Lanes]float32
@@ -66,10 +71,36 @@ type Cuts struct {
 // Sides holds 1 for each bin that goes left and 0 for the others.
 type Sides [256]uint8
 
+// Bounds are up to 255 ascending numbers padded with NaN, and then the last of each group of them.
+type Bounds struct {
+	all   [256]float32
+	lasts [boundGroup]float32
+}
+
+const boundGroup = 16
+
+// NewBounds returns the given ascending numbers as Bounds.
+func NewBounds(ascending []float32) *Bounds {
+	b := new(Bounds)
+	for i := copy(b.all[:len(b.all)-1], ascending); i < len(b.all); i++ {
+		b.all[i] = float32(math.NaN())
+	}
+	for group := range b.lasts {
+		b.lasts[group] = b.all[(group+1)*boundGroup-1]
+	}
+	return b
+}
+
 // The kernels. Slices that are indexed together have the same length.
 var (
+	// Rank counts the bounds that each value reaches, which is none for NaN.
+	Rank = rank
 	// AddColumns adds each row's sum to its bin in each of 1 to Lanes columns.
 	AddColumns = addColumns
+	// Interleave sets every stride-th word to a row of Lanes columns, for a multiple of RowStep rows.
+	Interleave = interleave
+	// AddInterleaved adds each row's sum to the bins in words[row*stride].
+	AddInterleaved = addInterleaved
 	// AddSparse adds each row's sum to slots[starts[row]:starts[row+1]], which count Sums from the
 	// histogram's start. Each row has a positive multiple of SlotStep of them.
 	AddSparse = addSparse
@@ -100,8 +131,9 @@ var (
 	Ascend = ascend
 )
 
-// How many slots and points the kernels take at a time.
+// How many rows, slots and points the kernels take at a time.
 const (
+	RowStep   = 16
 	SlotStep  = 4
 	PointStep = 4
 )

@@ -5,11 +5,42 @@ import "math"
 // maxMargin keeps the exponential, and so the hessian, well inside a float32.
 const maxMargin = 30
 
+func rank(ranks []uint8, values []float32, bounds *Bounds) {
+	for i, value := range values {
+		var reached uint8
+		for step := uint8(128); step > 0; step /= 2 {
+			var taken uint8 // so that the compiler needs no branch
+			if value >= bounds.all[reached+step-1] {
+				taken = 1
+			}
+			reached += taken * step
+		}
+		ranks[i] = reached
+	}
+}
+
 func addColumns(block []Line, rows []int32, sums []Sum, columns [][]uint8) {
 	for _, row := range rows {
 		sum := sums[row]
 		for lane, bins := range columns {
 			block[bins[row]][lane] += sum
+		}
+	}
+}
+
+func interleave(words []Word, stride int, columns [][]uint8, from, to int) {
+	for lane, bins := range columns {
+		for i, bin := range bins[from:to] {
+			words[i*stride][lane] = bin
+		}
+	}
+}
+
+func addInterleaved(block []Line, rows []int32, sums []Sum, words []Word, stride int) {
+	for _, row := range rows {
+		sum := sums[row]
+		for lane, bin := range &words[int(row)*stride] {
+			block[bin][lane] += sum
 		}
 	}
 }
