@@ -21,7 +21,7 @@ const demoStudents, demoPupilsPerYear = 6000, 90_000
 func newDemoCommand() *cobra.Command {
 	var out string
 	var students uint
-	var school, asJSON bool
+	var school, recordsOnly, asJSON bool
 	var selection selectionFlags
 	cmd := &cobra.Command{
 		Use:   "demo",
@@ -42,6 +42,9 @@ func newDemoCommand() *cobra.Command {
 				}
 				fmt.Fprintln(cmd.ErrOrStderr(), "Wrote invented records to", filepath.Join(out, name))
 			}
+			if recordsOnly {
+				return nil
+			}
 			return publish(cmd, run.Request{
 				Source: folder, Ledger: ledger.New(folder, "results"), Spec: ledger.Spec{Cohort: cohort, Selection: selection.over(asked)},
 			}, asJSON)
@@ -50,6 +53,7 @@ func newDemoCommand() *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "dropout-demo", "the `folder` for the invented records and the results")
 	cmd.Flags().BoolVar(&school, "school", false, "invent a state's secondary schools instead, and run the school study")
 	cmd.Flags().UintVar(&students, "students", 0, fmt.Sprintf("how many students to invent (default %d, or %d a year with --school)", demoStudents, demoPupilsPerYear))
+	cmd.Flags().BoolVar(&recordsOnly, "records-only", false, "write the invented records and stop")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest")
 	selection.register(cmd)
 	return cmd

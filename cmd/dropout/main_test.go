@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/publicdata"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
+)
+
+// dropout runs a command line, and fails the test unless it exits with the wanted code.
+func dropout(t *testing.T, want int, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, errs bytes.Buffer
+	if code := execute(t.Context(), args, &out, &errs); code != want {
+		t.Fatalf("dropout %s exited with %d, want %d:\n%s%s", strings.Join(args, " "), code, want, &out, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+func write(t *testing.T, path string, data []byte) string {
+	t.Helper()
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func manifestOf(t *testing.T, printed string) (manifest ledger.Manifest) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(printed), &manifest); err != nil {
+		t.Fatal(err)
+	}
+	return manifest
+}
+
+func wantAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+func TestDemoSaysWhatWasChosenAndWhere(t *testing.T) {
+	out := t.TempDir()
+	stdout, stderr := dropout(t, exitDone, "demo", "--out", out, "--students", "1500", "--learners", "lasso")
+	wantAll(t, stdout, "Contact these", "lasso+none", "Why", out, "list.csv", "report.html")
+	wantAll(t, stderr, "msg=validating")
+	wantAll(t, read(t, out, "results", "latest.json"), `"run"`)
+}
+
+func TestFromARegistrarsFilesToAListAndItsBacktest(t *testing.T) {
+	exports, out := t.TempDir(), t.TempDir()
+	files, _ := synthetic.University(1500, 4)
+	terms, students := write(t, filepath.Join(exports, "terms.csv"), files["terms.csv"]), write(t, filepath.Join(exports, "students.csv"), files["students.csv"])
+	proposed, _ := dropout(t, exitDone, "init", terms, "--students", students)
+	from := []string{"-f", write(t, filepath.Join(exports, "selection.yaml"), []byte(proposed)), "--source", exports, "--learners", "lasso"}
+
+	checked, _ := dropout(t, exitDone, append([]string{"check"}, from...)...)
+	wantAll(t, checked, "history", "MiB", "fit to run")
+
+	printed, _ := dropout(t, exitDone, append([]string{"run", "--json", "--out", out}, from...)...)
+	folder := filepath.Join(out, "default", "students", "runs", string(manifestOf(t, printed).ID))
+	for file, flags := range map[string][]string{"scores.csv": nil, "list.csv": {"--list"}} {
+		scored, _ := dropout(t, exitDone, append([]string{"score", "--model", filepath.Join(folder, "model.json"), terms, "--students", students}, flags...)...)
+		if scored != read(t, folder, file) {
+			t.Errorf("dropout score does not give the run's %s", file)
+		}
+	}
+
+	replayed, _ := dropout(t, exitDone, append([]string{"backtest", "--terms", "2"}, from...)...)
+	wantAll(t, replayed, "2023-1", "2023-2", "Mean")
+}
+
+// students is a small cohort in which the status of row i is status(i).
+func students(rows int, status func(i int) string) []byte {
+	records := []byte("ID,GPA,Credits,Status\n")
+	for i := range rows {
+		gpa := float64(i*37%200)/100 + 2
+		if status(i) == "Dropout" {
+			gpa -= 0.8
+		}
+		records = fmt.Appendf(records, "MARKER%04d,%.2f,%d,%s\n", i, gpa, 10+i*7%9, status(i))
+	}
+	return records
+}
+
+func usual(i int) string {
+	return []string{"Dropout", "Graduate", "Graduate", "Graduate", "Enrolled"}[i*3%7%5]
+}
+
+func TestBadInputGetsOneMessageAndLeavesThePublishedRun(t *testing.T) {
+	dir, out := t.TempDir(), t.TempDir()
+	path := write(t, filepath.Join(dir, "cohort.csv"), students(700, usual))
+	args := []string{"run", path, "--id", "ID", "--label", "Status", "--dropout", "Dropout", "--unresolved", "Enrolled", "--learners", "svm", "--out", out}
+	dropout(t, exitDone, args...)
+	published := read(t, out, "latest.json")
+
+	only := func(count int, status, others string) func(int) string {
+		return func(i int) string { return map[bool]string{true: status, false: others}[i < count] }
+	}
+	for name, c := range map[string]struct {
+		data  []byte
+		flags []string
+		want  string
+	}{
+		"missing file":       {students(700, usual), []string{"--roster", filepath.Join(dir, "absent.csv")}, "absent.csv"},
+		"missing column":     {students(700, usual), []string{"--label", "Statsu"}, `"Status"`},
+		"unexplained status": {bytes.Replace(students(700, usual), []byte("Graduate"), []byte("Transferred"), 20), nil, "transferred"},
+		"one class":          {students(700, only(0, "Dropout", "Graduate")), nil, "dropout"},
+		"too few dropouts":   {students(700, only(4, "Dropout", "Graduate")), nil, "at least 10"},
+		"duplicate id":       {bytes.Replace(students(700, usual), []byte("MARKER0009"), []byte("MARKER0002"), 1), nil, "line 11"},
+		"stray word":         {bytes.Replace(students(700, usual), []byte("MARKER0001,2.37"), []byte("MARKER0001,MARKER"), 1), nil, "line 3"},
+		"unknown learner":    {students(700, usual), []string{"--learners", "xgboost"}, "gbdt-depthwise"},
+		"unknown flag":       {students(700, usual), []string{"--lable", "x"}, "dropout run --help"},
+		"both forms":         {students(700, usual), []string{"-f", "selection.yaml"}, "filename"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			write(t, path, c.data)
+			_, stderr := dropout(t, exitBadInput, slices.Concat(args, c.flags)...)
+			_, message, _ := strings.Cut(stderr, "dropout: ")
+			wantAll(t, strings.ToLower(message), strings.ToLower(c.want))
+			if strings.Contains(strings.ToUpper(stderr), "MARKER") || read(t, out, "latest.json") != published {
+				t.Errorf("the message holds a record, or latest.json moved:\n%s", stderr)
+			}
+		})
+	}
+}
+
+func TestAHeldRunIsWrittenButNotPublished(t *testing.T) {
+	dir, out := t.TempDir(), t.TempDir()
+	noise := []byte("ID,GPA,Status\n")
+	for i := range 2000 {
+		noise = fmt.Appendf(noise, "S%d,%d,%s\n", i, i/7%40, usual(i))
+	}
+	args := []string{"run", write(t, filepath.Join(dir, "cohort.csv"), noise), "--id", "ID", "--label", "Status", "--dropout", "Dropout", "--unresolved", "Enrolled", "--learners", "svm", "--out", out}
+	stdout, _ := dropout(t, exitHeld, args...)
+	wantAll(t, stdout, "held", "chance")
+	written, _ := filepath.Glob(filepath.Join(out, "runs", "*", "manifest.json"))
+	if _, err := os.Stat(filepath.Join(out, "latest.json")); err == nil || len(written) != 1 {
+		t.Errorf("%d runs are written, and reading latest.json gives %v", len(written), err)
+	}
+}
+
+func TestUCIAsPublishedGivesTheSameBytesOnOneThreadOrTwo(t *testing.T) {
+	var folders []string
+	for _, threads := range []string{"1", "2"} {
+		out := t.TempDir()
+		printed, _ := dropout(t, exitDone, "run", publicdata.Path(t, "uci-697/data.csv"), "--label", "Target", "--dropout", "Dropout",
+			"--unresolved", "Enrolled", "--out", out, "--json", "--threads", threads)
+		manifest := manifestOf(t, printed)
+		if auc := manifest.Leaderboard[manifest.Selected].ROCAUC; manifest.List.Roster != 794 || auc < 0.94 {
+			t.Errorf("scored %d students with a validation ROC AUC of %v", manifest.List.Roster, auc)
+		}
+		folders = append(folders, filepath.Join(out, "runs", string(manifest.ID)))
+	}
+	for _, file := range []string{"model.json", "list.csv"} {
+		if read(t, folders[0], file) != read(t, folders[1], file) {
+			t.Errorf("%s differs", file)
+		}
+	}
+}
