@@ -4,14 +4,15 @@ import "github.com/dropout-operator/dropout-operator/engine/badinput"
 
 // The limits on one table, with all its parts. Those on size are checked before any row is kept.
 const (
-	maxBytes       = 8 << 30 // after decompression
-	maxRows        = 20_000_000
-	maxColumns     = 20_000
-	maxCells       = 500_000_000
-	maxCellBytes   = 64 << 10
-	maxRecordBytes = 1 << 20  // one row of a text file
-	maxPieceBytes  = 64 << 20 // what a library holds whole, such as a Parquet page
-	maxLevels      = 20_000
+	maxBytes         = 8 << 30 // after decompression
+	maxRows          = 20_000_000
+	maxColumns       = 20_000
+	maxCells         = 500_000_000
+	maxCellBytes     = 64 << 10
+	maxRecordBytes   = 1 << 20  // one row of a text file
+	maxSheetRowBytes = 8 << 20  // one row of a sheet, as XML
+	maxPieceBytes    = 64 << 20 // what a library holds whole, such as a Parquet page
+	maxLevels        = 20_000
 )
 
 // extent is how large a file or a table is, at most.

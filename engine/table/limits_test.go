@@ -66,9 +66,9 @@ func TestSmallFilesPastALimitAreRefusedCheaply(t *testing.T) {
 		"styles":     {func() string { return declaring("xl/styles.xml", 1<<30) }, "limit of 64 MiB"},
 		"sheet's row": {func() string {
 			return archive(func(w *zip.Writer) {
-				must(io.WriteString(must(w.Create("xl/worksheets/sheet1.xml")), strings.Repeat("<c/>", 17<<20)))
+				must(io.WriteString(must(w.Create("xl/worksheets/sheet1.xml")), strings.Repeat("<c/>", 3<<20)))
 			})
-		}, "limit of 64 MiB"},
+		}, "limit of 8 MiB"},
 		"Parquet rows": {func() string { return claiming(1 << 40) }, "limit of 20000000 rows"},
 		"Parquet page": {func() string {
 			return sample{{"a"}, {strings.Repeat("x", 65<<20)}}.parquet(true, parquet.Compression(&parquet.Snappy), parquet.SkipPageBounds("a"), parquet.DataPageStatistics(false))

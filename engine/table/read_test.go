@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
 
@@ -140,12 +142,27 @@ func TestOddButWholeFiles(t *testing.T) {
 	}
 }
 
+func TestParquetTypesReadAsTheirText(t *testing.T) {
+	type row struct {
+		LongID  int64   `parquet:"id,decimal(0:18)"`
+		Debt    [4]byte `parquet:"debt,decimal(3:9)"`
+		Born    int32   `parquet:"born,date"`
+		Seen    int64   `parquet:"seen,timestamp(microsecond)"`
+		Count   uint32  `parquet:"count"`
+		Average float32 `parquet:"average"`
+	}
+	var saved strings.Builder
+	check(parquet.Write(&saved, []row{{123456789012345670, [4]byte{0xff, 0xff, 0xfb, 0x2e}, -1, -1, math.MaxUint32, 1.1}}))
+	const text = "id,debt,born,seen,count,average\n123456789012345670,-1.234,1969-12-31,1969-12-31 23:59:59,4294967295,1.1\n"
+	o := Options{Verbatim: []string{"id"}}
+	equal(t, content(read(t, file(saved.String()), o)), content(read(t, file(text), o)))
+}
+
 func TestWhere(t *testing.T) {
 	got := read(t, file("Title\n\na,b,c\n1,\"x\ny\",3\n\n4,5,6\n7,y,9\n"), Options{Verbatim: []string{"b"}})
 	equal(t, []string{got.Where(0), got.Where(1), got.Where(2)}, []string{"cohort line 4", "cohort line 7", "cohort line 8"})
 	got = read(t, file(sample{{"Title"}, {}, {"a", "b", "c"}, {}, {1, 2, 3}}.xlsx(nil)), Options{})
 	equal(t, got.Where(0), `cohort sheet "Sheet1" row 5`)
-	equal(t, got.Line(0), 5)
 	refusal(t, file("a,b\n"+strings.Repeat("1,2\n", 50_000)+"\n1,x\n"), Options{}, "line 50003")
 }
 

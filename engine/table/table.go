@@ -121,12 +121,6 @@ func (t *Table) Where(row int) string {
 	return fmt.Sprintf("%s %d", unit, line)
 }
 
-// Line returns the number with which [Table.Where] ends.
-func (t *Table) Line(row int) int {
-	_, line := t.place(row)
-	return line
-}
-
 func (t *Table) place(row int) (unit string, line int) {
 	after := sort.Search(len(t.spans), func(i int) bool { return t.spans[i].row > row })
 	if after == 0 {

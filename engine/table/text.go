@@ -38,7 +38,7 @@ func openText(ctx context.Context, f File, gzipped bool, encoding string) (sourc
 	if err != nil {
 		return nil, err
 	}
-	buffer, unbroken := make([]byte, 64<<10), 0
+	buffer, unbroken := make([]byte, 32<<10), 0
 	for err == nil && ctx.Err() == nil {
 		var n int
 		n, err = r.Read(buffer)
@@ -85,7 +85,8 @@ func (t *textFile) read(ctx context.Context, b *builder) error {
 	if t.returns > 2*t.feeds {
 		text = returnsAsFeeds{text}
 	}
-	buffered := bufio.NewReaderSize(text, 256<<10)
+	// The first rows are looked at before they are read. Decoding makes a byte three at most.
+	buffered := bufio.NewReaderSize(text, int(min(3*t.size, 256<<10)))
 	start, err := buffered.Peek(buffered.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -115,7 +116,7 @@ func (t *textFile) checkIsTable(start []byte) error {
 // records returns a function that yields the rows of r in turn.
 func (t *textFile) records(r io.Reader, separator rune) func() (record, error) {
 	limited := &io.LimitedReader{R: r}
-	reader := newCSVReader(bufio.NewReaderSize(limited, 64<<10), separator)
+	reader := newCSVReader(bufio.NewReaderSize(limited, int(min(t.size, 64<<10))), separator)
 	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = reader.TrimLeadingSpace && t.quoted // it is slow
 	width := 0

@@ -35,7 +35,7 @@ func openWorkbook(ctx context.Context, f File) (source, error) {
 	var held int64 // what excelize keeps in memory whatever its size
 	for _, entry := range archive.File {
 		size := int64(min(entry.UncompressedSize64, maxBytes+1))
-		if w.size.bytes += size; rowMarker(entry) == "" {
+		if w.size.bytes += size; itemTag(entry) == "" {
 			held += size
 		}
 	}
@@ -43,7 +43,7 @@ func openWorkbook(ctx context.Context, f File) (source, error) {
 		return nil, err
 	}
 	if held > maxPieceBytes {
-		return nil, w.largePiece()
+		return nil, badinput.Errorf("%s holds more than the limit of %d MiB besides its cells; save the sheet as CSV", f.Name, maxPieceBytes>>20)
 	}
 	for _, entry := range archive.File {
 		if err := w.measure(ctx, entry); err != nil {
@@ -53,13 +53,13 @@ func openWorkbook(ctx context.Context, f File) (source, error) {
 	return w, nil
 }
 
-// rowMarker returns the end of the tag that closes each item of an entry that is read as a stream.
-func rowMarker(entry *zip.File) string {
+// itemTag returns the tag of the items in an entry that is read as a stream, or "".
+func itemTag(entry *zip.File) string {
 	switch name := strings.ToLower(strings.ReplaceAll(entry.Name, `\`, "/")); {
 	case strings.HasPrefix(name, "xl/worksheets/sheet"):
-		return "row>"
+		return "row"
 	case name == "xl/sharedstrings.xml":
-		return "si>"
+		return "si"
 	}
 	return ""
 }
@@ -70,32 +70,29 @@ func (w *workbook) measure(ctx context.Context, entry *zip.File) error {
 		return err
 	}
 	defer r.Close()
-	marker, buffer := rowMarker(entry), make([]byte, 64<<10)
+	tag, buffer := itemTag(entry), make([]byte, 64<<10)
 	var items, unbroken int64
 	for err == nil && ctx.Err() == nil {
 		var n int
 		n, err = r.Read(buffer)
-		if marker == "" {
+		if tag == "" {
 			continue
 		}
-		found := int64(bytes.Count(buffer[:n], []byte(marker)))
-		if items, unbroken = items+found, unbroken+int64(n); found > 0 {
+		chunk := buffer[:n]
+		items, unbroken = items+int64(bytes.Count(chunk, []byte(tag+">"))), unbroken+int64(n)
+		if bytes.IndexByte(chunk, '<') >= 0 && bytes.Contains(chunk, []byte(tag)) {
 			unbroken = 0
-		} else if unbroken > maxPieceBytes {
-			return w.largePiece()
+		} else if unbroken > maxSheetRowBytes {
+			return badinput.Errorf("%s has a row larger than the limit of %d MiB; shorten its cells", w.Name, maxSheetRowBytes>>20)
 		}
 	}
-	if marker == "row>" {
+	if tag == "row" {
 		w.size.rows = max(w.size.rows, items+items/512+1) // a few tags straddle two reads
 	}
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return errors.Join(err, ctx.Err())
-}
-
-func (w *workbook) largePiece() error {
-	return badinput.Errorf("%s has a row, or content besides its cells, larger than the limit of %d MiB; save the sheet as CSV", w.Name, maxPieceBytes>>20)
 }
 
 func (w *workbook) extent() extent { return w.size }
