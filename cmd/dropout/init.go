@@ -29,7 +29,10 @@ spec:
 `
 
 func newInitCommand() *cobra.Command {
-	var students string
+	var (
+		students string
+		format   spec.Format
+	)
 	cmd := &cobra.Command{
 		Use:   "init COHORT",
 		Short: "Propose a manifest from a registrar's file",
@@ -42,7 +45,7 @@ func newInitCommand() *cobra.Command {
 				return err
 			}
 			defer snapshot.Close()
-			proposed, notes, err := cohort.Propose(cmd.Context(), snapshot.Open, args[0], students)
+			proposed, notes, err := cohort.Propose(cmd.Context(), snapshot.Open, args[0], students, format)
 			if err != nil {
 				return err
 			}
@@ -63,6 +66,7 @@ func newInitCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&students, "students", "", "the student table's `file`, when COHORT holds term records")
+	formatFlags(cmd.Flags(), &format)
 	return cmd
 }
 

@@ -1,7 +1,7 @@
 package cohort
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -59,36 +59,48 @@ func (l *loader) uses() []use {
 	return uses
 }
 
-// barred returns the role by which the spec keeps a column from being learned from, if any.
-func (l *loader) barred(name string) string {
-	for _, u := range l.uses() {
-		if u.role != "" && listed(u.names, name) {
-			return u.role
-		}
-	}
-	if (len(l.spec.Include) > 0 || l.scoring) && !listed(l.spec.Include, name) {
-		return "not included"
-	}
-	return ""
+// naming is what the spec says of one column.
+type naming struct {
+	role     string
+	read     bool
+	included string // as cohort.include spells it
 }
 
-func (l *loader) skips(name string) bool {
-	return l.barred(name) != "" && !slices.ContainsFunc(l.uses(), func(u use) bool { return u.read && listed(u.names, name) })
+func (l *loader) naming(name string) naming {
+	if l.namings == nil {
+		l.namings = map[string]naming{}
+		for _, u := range l.uses() {
+			for _, name := range u.names {
+				n := l.namings[table.Fold(name)]
+				if n.role, n.read = cmp.Or(n.role, u.role), n.read || u.read; u.field == "cohort.include" {
+					n.included = name
+				}
+				l.namings[table.Fold(name)] = n
+			}
+		}
+	}
+	return l.namings[table.Fold(name)]
+}
+
+// barred returns the role by which the spec keeps a column from being learned from, if any.
+func (l *loader) barred(name string) string {
+	n := l.naming(name)
+	if n.role == "" && n.included == "" && (len(l.spec.Include) > 0 || l.scoring) {
+		return "not included"
+	}
+	return n.role
 }
 
 // requireColumns refuses a name in the spec that no sheet has. A file to score needs fewer.
 func (l *loader) requireColumns(sheets ...*sheet) error {
-	all := table.Table{Name: sheets[0].Name, Columns: sortedColumns(sheets...)}
-	for _, s := range sheets[1:] {
-		all.Name += " with " + s.Name
-	}
+	all := merged(sheets...)
 	for _, u := range l.uses() {
 		// A roster file may bring the carried columns by itself.
 		if u.role == "carried" && l.spec.Roster != "" && l.layout.Shape != History || l.scoring && (u.role == "outcome" || u.role == "carried") {
 			continue
 		}
 		for _, name := range u.names {
-			_, err := all.Column(name)
+			_, err := all.require(name)
 			switch {
 			case name == "" || err == nil:
 			case l.scoring:
@@ -112,7 +124,7 @@ func (l *loader) chooseVariables(columns []*table.Column, student []int32, ofStu
 		case role != "":
 		case c.Kind == table.Empty:
 			role = roleEmpty
-		case c.Kind == table.Text || !listed(l.spec.Include, c.Name) && identifies(c, student):
+		case c.Kind == table.Text || l.naming(c.Name).included == "" && identifies(c, student):
 			role = roleIdentifier
 		default:
 			role = roleFeature
@@ -125,10 +137,7 @@ func (l *loader) chooseVariables(columns []*table.Column, student []int32, ofStu
 // label is a column's name for people. It takes its capitals from the spec, never from the file,
 // so that saving the file another way changes nothing.
 func (l *loader) label(name string) string {
-	label := table.Fold(name)
-	if i := slices.IndexFunc(l.spec.Include, func(included string) bool { return table.Fold(included) == label }); i >= 0 {
-		label = l.spec.Include[i]
-	}
+	label := cmp.Or(l.naming(name).included, table.Fold(name))
 	return strings.Join(strings.Fields(strings.ReplaceAll(label, "_", " ")), " ")
 }
 
@@ -158,7 +167,7 @@ func identifies(c *table.Column, student []int32) bool {
 
 // column returns a variable's column, which must be of the kind that the model knows.
 func (v Variable) column(s *sheet) (*table.Column, error) {
-	c, err := s.Column(v.Name)
+	c, err := s.require(v.Name)
 	if err == nil && hasValues(c) && c.Kind != v.Kind {
 		return nil, badinput.Errorf("%s: column %q is of kind %s, but the model knows it as %s; export it as before", s.Name, c.Name, c.Kind, v.Kind)
 	}
@@ -171,83 +180,4 @@ func (v Variable) relativeLabel() string {
 		return v.Label + " (days before the term)"
 	}
 	return v.Label
-}
-
-// describe sets the attributes of a cohort's rows. Locate returns a column and, for each of those
-// rows, its row in that column.
-func (l *loader) describe(c *Cohort, locate func(name string) (*table.Column, []int32)) {
-	verbatim := func(name string) Attribute {
-		column, rows := locate(name)
-		return attribute(name, column, rows)
-	}
-	category := func(name string) *Attribute {
-		if name == "" {
-			return nil
-		}
-		a := verbatim(name)
-		for code, level := range a.Levels {
-			a.Levels[code] = table.Level(level)
-		}
-		a.Levels = sortLevels(a.Codes, a.Levels)
-		return &a
-	}
-	for _, name := range l.spec.ID {
-		c.ID = append(c.ID, verbatim(name))
-	}
-	for _, name := range l.spec.Carry {
-		c.Carry = append(c.Carry, verbatim(name))
-	}
-	for _, name := range l.spec.Protected {
-		a := *category(name)
-		if column, rows := locate(name); column.Numbers != nil && len(a.Levels) > mostAuditGroups {
-			a = quartiles(name, column, rows)
-		}
-		c.Protected = append(c.Protected, a)
-	}
-	c.Group, c.Quota = category(l.spec.GroupBy), category(l.layout.Quota)
-}
-
-const mostAuditGroups = 12
-
-// quartiles bands a column of amounts or dates, such as an age, into groups that can be audited.
-func quartiles(name string, c *table.Column, rows []int32) Attribute {
-	values := pick(c.Numbers, rows, math.NaN())
-	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	slices.Sort(sorted)
-	n := len(sorted)
-	bounds := table.Column{Kind: c.Kind, Numbers: slices.Compact([]float64{sorted[n/4], sorted[n/2], sorted[3*n/4]})}
-	bands := []string{"up to " + bounds.Text(0)}
-	for i := 1; i < len(bounds.Numbers); i++ {
-		bands = append(bands, fmt.Sprintf("over %s, up to %s", bounds.Text(i-1), bounds.Text(i)))
-	}
-	bands = append(bands, "over "+bounds.Text(len(bounds.Numbers)-1))
-	a := Attribute{Name: name}
-	a.Codes, a.Levels = encode(len(rows), func(i int) string {
-		if math.IsNaN(values[i]) {
-			return ""
-		}
-		band, _ := slices.BinarySearch(bounds.Numbers, values[i])
-		return bands[band]
-	})
-	return a
-}
-
-// blankFor reports whether a column's values are not in yet for some rows: none has one or, where
-// zeros may stand in, nearly all are missing or zero although most earlier ones are not.
-func blankFor(c *table.Column, now, earlier []int32, zeroFilled bool) bool {
-	missing := func(row int32) bool {
-		return c.Numbers != nil && math.IsNaN(c.Numbers[row]) || c.Codes != nil && c.Codes[row] < 0
-	}
-	void := func(row int32) bool { return missing(row) || c.Numbers != nil && c.Numbers[row] == 0 }
-	return len(now) > 0 && (shareOf(now, missing) == 1 || zeroFilled && shareOf(now, void) >= 0.9 && shareOf(earlier, void) < 0.5)
-}
-
-func shareOf(rows []int32, holds func(row int32) bool) float64 {
-	count := 0
-	for _, row := range rows {
-		if holds(row) {
-			count++
-		}
-	}
-	return float64(count) / float64(max(1, len(rows)))
 }

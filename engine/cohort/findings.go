@@ -43,12 +43,12 @@ func (l *loader) checkData(ctx context.Context, c *Cohort) error {
 }
 
 func (l *loader) checkBlank(c *Cohort) {
-	if len(l.blank) == 0 {
+	if len(l.blanks) == 0 {
 		return
 	}
-	message := fmt.Sprintf("The roster has no values yet in %s, so training does without them too.", quoted(l.blank))
+	message := fmt.Sprintf("The roster has no values yet in %s, so training does without them too.", quoted(l.blanks))
 	// A history still has the earlier terms' values.
-	most := c.Shape != History && len(l.blank) > len(c.Frame.Features)
+	most := c.Shape != History && len(l.blanks) > len(c.Frame.Features)
 	if most {
 		message = c.unlikeTraining(message + " That is most of the columns.")
 	}
@@ -71,17 +71,17 @@ func (l *loader) checkOutside(c *Cohort) {
 	}
 }
 
-// describesTerms reports whether a feature, such as the year's inflation, differs between terms but
-// not within one. A new term may well bring a new value.
+// describesTerms reports whether a feature, such as the year's inflation, has one value in each
+// term. A new term may well bring a new one.
 func (c *Cohort) describesTerms(values []float32, rows []int32) bool {
-	ofTerm, varies := map[int32]float32{}, false
+	ofTerm := map[int32]float32{}
 	for _, row := range rows {
 		if known, ok := ofTerm[c.Term[row]]; ok && known != values[row] {
 			return false
 		}
-		ofTerm[c.Term[row]], varies = values[row], varies || values[row] != values[rows[0]]
+		ofTerm[c.Term[row]] = values[row]
 	}
-	return varies
+	return true
 }
 
 func (l *loader) checkTerms(c *Cohort) {
@@ -101,6 +101,9 @@ func (l *loader) checkTerms(c *Cohort) {
 	}
 	if message, recent := check.Breaks(terms); message != "" {
 		c.report(spec.CheckOutcomeBreak, message, recent)
+	}
+	if name := l.spec.Outcome.DegreeTerm; name != "" && l.spec.Outcome.Column == "" && !l.anyDegree {
+		c.report(spec.CheckOutcomeBreak, fmt.Sprintf("Nobody has a degree in %q, so graduates would count as dropouts. Export the degrees.", name), true)
 	}
 	if message := check.Shrunk(terms); message != "" && (l.spec.Roster == "" || c.Shape == History) {
 		c.report(spec.CheckRosterSize, message, true)

@@ -94,7 +94,6 @@ func (p *proposal) repeats(names ...string) int {
 
 // holdsTerms reports whether every value of a column reads as a term, and as one with a year.
 func holdsTerms(c *table.Column) (terms, dated bool) {
-	const mostTerms = 500
 	names := values(c)
 	if len(names) < 2 || len(names) > mostTerms {
 		return false, false
@@ -179,12 +178,8 @@ func (p *proposal) guessOutcome() error {
 	if best == 0 {
 		return badinput.Errorf("no column of %s says who dropped out or when they graduated: add one named like status, dropout or degree_term, or give the student table too", p.spec.Path)
 	}
-	p.sortStatuses(values(sortedSheet(p.sheets).find(o.Column)))
+	p.sortStatuses(values(merged(p.sheets...).find(o.Column)))
 	return nil
-}
-
-func sortedSheet(sheets []*sheet) *sheet {
-	return &sheet{Table: &table.Table{Columns: sortedColumns(sheets...)}}
 }
 
 func (p *proposal) sortStatuses(levels []string) {

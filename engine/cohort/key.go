@@ -14,7 +14,7 @@ type key []Attribute
 func keyOf(s *sheet, names []string) (key, error) {
 	k, rows := make(key, len(names)), allRows(s.Rows)
 	for i, name := range names {
-		c, err := s.Column(name)
+		c, err := s.require(name)
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,7 @@ func (h *history) readDegrees() error {
 		if code < 0 || h.options.AsOf != "" && terms[code].Compare(h.all.terms[h.all.last()]) > 0 {
 			continue
 		}
+		h.anyDegree = true
 		student, by := &h.students[owners[row]], h.regular.from(terms[code])
 		if inTerm := by <= h.regular.last() && h.regular.terms[by] == terms[code]; by < student.degree || by == student.degree && !inTerm {
 			student.degree, student.inTerm = by, inTerm

@@ -39,6 +39,8 @@ type Variable struct {
 	Kind  table.Kind `json:"kind"`
 	// OfStudent is true for a column of a history's student table.
 	OfStudent bool `json:"ofStudent,omitempty"`
+	// Filled is true when most rows had a value in training.
+	Filled bool `json:"filled,omitempty"`
 	// Late is true for a column of a history that is not known yet for the latest term.
 	Late bool `json:"late,omitempty"`
 	// RolledUp is true when one student's rows in a term differ in it. Shares then lists the

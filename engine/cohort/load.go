@@ -36,13 +36,15 @@ type loader struct {
 	// layout is decided while loading, unless a model brought it along for scoring.
 	layout  Layout
 	scoring bool
+	namings map[string]naming // by folded name
 
 	// The rest is gathered on the way, for the checks.
-	columns []summary.Column
-	blank   []string
-	direct  []direct
-	census  []check.Term
-	leaks   []leak
+	columns   []summary.Column
+	blanks    []string
+	direct    []direct
+	census    []check.Term
+	leaks     []leak
+	anyDegree bool
 }
 
 // direct is a feature that holds a column's value as it stands.
@@ -129,8 +131,9 @@ func (l *loader) read(ctx context.Context, path string, keep func(row int) bool)
 	verbatim := slices.Concat(l.keyColumns(), s.Carry, []string{s.Outcome.DegreeTerm})
 	verbatim = slices.DeleteFunc(verbatim, func(name string) bool { return listed([]string{s.Outcome.Column}, name) })
 	o := table.Options{
-		Format: s.Format, Aliases: s.Aliases, Skip: l.skips, Keep: keep, Verbatim: verbatim,
+		Format: s.Format, Aliases: s.Aliases, Keep: keep, Verbatim: verbatim,
 		Categorical: slices.Concat(s.Categorical, s.RowKey, []string{s.Outcome.Column}),
+		Skip:        func(name string) bool { return l.barred(name) != "" && !l.naming(name).read },
 	}
 	for _, v := range l.layout.Variables {
 		if v.Kind == table.Category {
@@ -155,7 +158,7 @@ func readSheet(ctx context.Context, source Source, path string, o table.Options)
 	if t.Rows == 0 {
 		return nil, badinput.Errorf("%s has a header but no rows: export it again", t.Name)
 	}
-	return &sheet{Table: t, where: t.Where}, nil
+	return newSheet(t), nil
 }
 
 func (c *Cohort) leavers(rows []int32) (count int) {

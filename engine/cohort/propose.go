@@ -12,10 +12,10 @@ import (
 
 // Propose guesses the spec of a file and, if students is not empty, its student table. It returns
 // notes on what the user must confirm.
-func Propose(ctx context.Context, source Source, path, students string) (spec.Cohort, []string, error) {
-	p := &proposal{spec: spec.Cohort{Path: path}}
+func Propose(ctx context.Context, source Source, path, students string, format spec.Format) (spec.Cohort, []string, error) {
+	p := &proposal{spec: spec.Cohort{Path: path, Format: format}}
 	for _, path := range slices.DeleteFunc([]string{path, students}, func(path string) bool { return path == "" }) {
-		s, err := readSheet(ctx, source, path, table.Options{})
+		s, err := readSheet(ctx, source, path, table.Options{Format: format})
 		if err != nil {
 			return spec.Cohort{}, nil, err
 		}
@@ -127,7 +127,7 @@ func (p *proposal) try(ctx context.Context, source Source) error {
 	}
 	p.note("Remove from cohort.include any column that is filled in or changed after a student leaves.")
 	if c.Shape == History {
-		p.describeHistory(c, len(l.blank) > 0)
+		p.describeHistory(c)
 	}
 	if len(c.Roster) == 0 {
 		p.note("Nobody would be listed, because every row has an outcome: name the enrolled students' status in cohort.outcome.unresolved, or their file in cohort.roster.")
@@ -135,7 +135,8 @@ func (p *proposal) try(ctx context.Context, source Source) error {
 	return nil
 }
 
-func (p *proposal) describeHistory(c *Cohort, atStart bool) {
+func (p *proposal) describeHistory(c *Cohort) {
+	atStart := slices.ContainsFunc(c.Layout.Variables, func(v Variable) bool { return v.Late })
 	if minor := c.Layout.Calendar.Minor; len(minor) > 0 {
 		p.spec.Calendar = &c.Layout.Calendar
 		p.note("The seasons %s have few students, so they are taken for minor terms, in which absence means nothing.", quoted(minor))

@@ -35,18 +35,18 @@ func (h *history) frame(ctx context.Context, c *Cohort, rows []int32) (*dataset.
 	if err != nil {
 		return nil, err
 	}
+	tableRows := make([]int32, len(rows))
+	for i, number := range c.Student {
+		tableRows[i] = h.students[number].row
+	}
+	if err := h.dropBlank(h.table, true, dataset.Gather(tableRows, c.Roster), dataset.Gather(tableRows, c.Labelled)); err != nil {
+		return nil, err
+	}
 	for _, v := range h.layout.Variables {
 		if !v.OfStudent {
 			continue
 		}
-		column, err := v.column(h.table)
-		if err != nil {
-			return nil, err
-		}
-		tableRows := make([]int32, len(rows))
-		for i, number := range c.Student {
-			tableRows[i] = h.students[number].row
-		}
+		column := h.table.find(v.Name)
 		feature, values := v.feature(column), floats(column, tableRows)
 		if feature.Date {
 			feature.Label, feature.Date = v.relativeLabel(), false
@@ -80,6 +80,9 @@ func (h *history) addSeries(records *career.Records) (columnOf map[string]string
 			earlier = append(earlier, h.recordsOf(v)...)
 		}
 	}
+	if err := h.decideLate(now, earlier); err != nil {
+		return nil, err
+	}
 	if len(h.spec.RowKey) > 0 {
 		records.Series = append(records.Series, h.rollUp("(rows)", "records in the term", false, func(rows []int32) float64 { return float64(len(rows)) }))
 	}
@@ -89,13 +92,7 @@ func (h *history) addSeries(records *career.Records) (columnOf map[string]string
 		if v.OfStudent {
 			continue
 		}
-		column, err := v.column(h.records)
-		if err != nil {
-			return nil, err
-		}
-		if !h.scoring {
-			h.decideLate(v, column, now, earlier)
-		}
+		column := h.records.find(v.Name)
 		values := floats(column, every)
 		if v.Kind == table.Date {
 			h.regular.daysBefore(values, terms)
@@ -114,13 +111,6 @@ func (h *history) addSeries(records *career.Records) (columnOf map[string]string
 		}
 	}
 	return columnOf, nil
-}
-
-func (h *history) decideLate(v *Variable, c *table.Column, now, earlier []int32) {
-	known := h.spec.History.KnownAtStart
-	if v.Late = len(known) > 0 && !listed(known, v.Name); !v.Late && blankFor(c, now, earlier, true) {
-		v.Late, h.blank = true, append(h.blank, c.Name)
-	}
 }
 
 // mostShares is how many of a column's commonest categories get a share: enough for letter grades.

@@ -14,18 +14,36 @@ import (
 // sheet is rows of one or more files that still know where they came from.
 type sheet struct {
 	*table.Table
-	where func(row int) string
+	where  func(row int) string
+	byName map[string]*table.Column // folded
+}
+
+func newSheet(t *table.Table) *sheet {
+	s := &sheet{Table: t, where: t.Where, byName: map[string]*table.Column{}}
+	for _, c := range t.Columns {
+		s.byName[table.Fold(c.Name)] = c
+	}
+	return s
+}
+
+// merged is the sheets' columns under one name, without rows.
+func merged(sheets ...*sheet) *sheet {
+	names := make([]string, len(sheets))
+	for i, s := range sheets {
+		names[i] = s.Name
+	}
+	return newSheet(&table.Table{Name: strings.Join(names, " with "), Columns: sortedColumns(sheets...)})
 }
 
 // find returns the named column, or nil.
-func (s *sheet) find(name string) *table.Column {
-	name = table.Fold(name)
-	for _, c := range s.Columns {
-		if table.Fold(c.Name) == name {
-			return c
-		}
+func (s *sheet) find(name string) *table.Column { return s.byName[table.Fold(name)] }
+
+// require returns the named column, or an error with the likely match.
+func (s *sheet) require(name string) (*table.Column, error) {
+	if c := s.find(name); c != nil {
+		return c, nil
 	}
-	return nil
+	return s.Column(name)
 }
 
 // pick returns the values at the given rows, where -1 is a missing value.
@@ -64,7 +82,8 @@ func dropUnused(codes []int32, levels []string) (used []string) {
 func (s *sheet) extend(more *sheet) error {
 	for _, c := range more.Columns {
 		if s.find(c.Name) == nil {
-			s.Columns = append(s.Columns, &table.Column{Name: c.Name, Kind: table.Empty})
+			empty := &table.Column{Name: c.Name, Kind: table.Empty}
+			s.Columns, s.byName[table.Fold(c.Name)] = append(s.Columns, empty), empty
 		}
 	}
 	for _, c := range s.Columns {
@@ -85,7 +104,7 @@ func (s *sheet) extend(more *sheet) error {
 		}
 	}
 	rows, where, whereMore := s.Rows, s.where, more.where
-	s.Rows, more.Columns = s.Rows+more.Rows, nil
+	s.Rows, more.Columns, more.byName = s.Rows+more.Rows, nil, nil
 	s.where = func(row int) string {
 		if row < rows {
 			return where(row)
@@ -147,42 +166,6 @@ func floats(c *table.Column, rows []int32) []float32 {
 // largest leaves room in a float32 for sums and differences of values.
 const largest = 1e30
 
-// attribute returns a column's values at the given rows as text. Nil is a column without values.
-func attribute(name string, c *table.Column, rows []int32) Attribute {
-	a := Attribute{Name: name}
-	switch {
-	case c == nil || !hasValues(c):
-		a.Codes = slices.Repeat([]int32{-1}, len(rows))
-	case c.Codes != nil:
-		a.Codes = pick(c.Codes, rows, -1)
-		a.Levels = dropUnused(a.Codes, c.Levels)
-	default:
-		a.Codes, a.Levels = encode(len(rows), func(i int) string {
-			if rows[i] < 0 {
-				return ""
-			}
-			return c.Text(int(rows[i]))
-		})
-	}
-	return a
-}
-
-// encode turns texts into codes and sorted levels. "" is missing.
-func encode(n int, text func(i int) string) (codes []int32, levels []string) {
-	known := map[string]int32{"": -1}
-	codes = make([]int32, n)
-	for i := range codes {
-		value := text(i)
-		code, ok := known[value]
-		if !ok {
-			code = int32(len(levels))
-			known[value], levels = code, append(levels, value)
-		}
-		codes[i] = code
-	}
-	return codes, sortLevels(codes, levels)
-}
-
 // rowsWhere returns the numbers below n for which keep holds.
 func rowsWhere(n int, keep func(row int) bool) []int32 {
 	var rows []int32
@@ -206,11 +189,11 @@ func listed(names []string, name string) bool {
 func sortedColumns(sheets ...*sheet) []*table.Column {
 	byName := map[string]*table.Column{}
 	for _, s := range slices.Backward(sheets) {
-		for _, c := range s.Columns {
-			byName[table.Fold(c.Name)] = c
-		}
+		maps.Copy(byName, s.byName)
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *table.Column) int {
-		return strings.Compare(table.Fold(a.Name), table.Fold(b.Name))
-	})
+	var columns []*table.Column
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		columns = append(columns, byName[name])
+	}
+	return columns
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/cohort/check"
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
-	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -97,7 +96,7 @@ func (s *snapshot) readFiles(ctx context.Context) (err error) {
 		}
 	}
 	for _, name := range s.spec.Carry {
-		if _, err := s.Column(name); err != nil && !s.scoring {
+		if _, err := s.require(name); err != nil && !s.scoring {
 			return badinput.Errorf("cohort.carry: %w", err)
 		}
 	}
@@ -124,7 +123,7 @@ func (s *snapshot) add(ctx context.Context, from origin, path string) error {
 		needed = append(needed, v.Name)
 	}
 	for _, name := range needed {
-		if _, err := more.Column(name); name != "" && err != nil {
+		if _, err := more.require(name); name != "" && err != nil {
 			return err
 		}
 	}
@@ -174,7 +173,7 @@ func (s *snapshot) sort() (err error) {
 func (s *snapshot) sortByContent() {
 	var columns []*table.Column
 	for _, c := range sortedColumns(s.sheet) {
-		if c.Kind != table.Text && !slices.ContainsFunc(s.columns, func(known summary.Column) bool { return known.Name == c.Name && known.Role == roleIdentifier }) {
+		if c.Kind != table.Text { // such as a running number, which follows the file's order
 			columns = append(columns, c)
 		}
 	}
@@ -271,29 +270,21 @@ func (s *snapshot) forgetRosterCopies(c *Cohort) {
 
 // buildFrame turns the variables into features, and frees each column as it goes.
 func (s *snapshot) buildFrame(c *Cohort) error {
-	roster, labelled := dataset.Gather(s.order, c.Roster), dataset.Gather(s.order, c.Labelled)
+	if err := s.dropBlank(s.sheet, false, dataset.Gather(s.order, c.Roster), dataset.Gather(s.order, c.Labelled)); err != nil {
+		return err
+	}
 	c.Frame = &dataset.Frame{Rows: s.Rows}
-	var kept []Variable
-	for _, v := range s.layout.Variables {
-		column, err := v.column(s.sheet)
-		if err != nil {
-			return err
-		}
-		if !s.scoring && blankFor(column, roster, labelled, false) {
-			s.blank = append(s.blank, column.Name)
-			s.columns[slices.IndexFunc(s.columns, func(known summary.Column) bool { return known.Name == column.Name })].Role = roleBlank
-			continue
-		}
+	for j, v := range s.layout.Variables {
+		column := s.find(v.Name)
 		feature, values := v.feature(column), floats(column, s.order)
 		if v.Kind == table.Date && s.layout.Shape == ByTerm {
 			feature.Label, feature.Date = v.relativeLabel(), false
 			s.timeline.daysBefore(values, c.Term)
 		}
-		s.direct = append(s.direct, direct{len(kept), column.Name})
-		kept, c.Frame.Features, c.Frame.Values = append(kept, v), append(c.Frame.Features, feature), append(c.Frame.Values, values)
+		s.direct = append(s.direct, direct{j, column.Name})
+		c.Frame.Features, c.Frame.Values = append(c.Frame.Features, feature), append(c.Frame.Values, values)
 		column.Numbers, column.Codes = nil, nil
 	}
-	s.layout.Variables = kept
 	groupAcrossTerms(c.Frame.Features)
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
 )
 
+const mostTerms = 1000
+
 // timeline is terms in their order.
 type timeline struct {
 	calendar *calendar.Calendar
@@ -36,6 +38,9 @@ func (l *loader) readTerms(s *sheet) (*timeline, []int32, error) {
 	codes, names := k[0].Codes, k[0].Levels
 	if len(k) > 1 {
 		codes, names = encode(s.Rows, func(row int) string { return k[0].At(int32(row)) + " " + k[1].At(int32(row)) })
+	}
+	if len(names) > mostTerms {
+		return nil, nil, badinput.Errorf("%s, column %q: %d terms are more than the limit of %d; check cohort.term", s.Name, l.spec.Term, len(names), mostTerms)
 	}
 	t := &timeline{}
 	if t.calendar, err = calendar.New(settings, names); err != nil {

@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ var (
 	yearSpan  = regexp.MustCompile(fullYear + ` ?[-/–] ?(?:19|20)?(\d\d)(\D|$)`)
 	isoDate   = regexp.MustCompile(`^` + fullYear + `-(\d\d)-\d\d(?:[ t]00:00:00z?)?$`)
 	digits    = regexp.MustCompile(`\d+`)
+	ordinal   = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
 	count     = regexp.MustCompile(`^\d{1,2}$`)
 	code      = regexp.MustCompile(`^\d{3,4}$`)
 	onlyYear  = regexp.MustCompile(`^` + fullYear + `$`)
@@ -96,10 +98,11 @@ func seasonName(season string) string {
 		return word == "" || slices.Contains(fillers, word)
 	})
 	season = digits.ReplaceAllStringFunc(strings.Join(words, " "), func(n string) string { return strconv.Itoa(number(n)) })
-	if name, ok := synonyms[season]; ok {
-		return name
+	season = ordinal.ReplaceAllString(season, "$1")
+	if date, err := time.Parse("January", season); err == nil {
+		return strings.ToLower(date.Format("Jan"))
 	}
-	return season
+	return cmp.Or(synonyms[season], season)
 }
 
 // family is a set of seasons whose names give their order. Numbered seasons are of one family when
@@ -121,14 +124,11 @@ func familyOf(season string) (family, int) {
 	if len(season) == 1 && season[0] >= 'a' && season[0] <= 'l' {
 		return letters, int(season[0])
 	}
-	for _, layout := range []string{"Jan", "January"} {
-		if date, err := time.Parse(layout, season); err == nil {
-			return months, int(date.Month())
-		}
+	if date, err := time.Parse("Jan", season); err == nil {
+		return months, int(date.Month())
 	}
 	if numbers := digits.FindAllString(season, 2); len(numbers) == 1 {
-		pattern := digits.ReplaceAllString(season, "#")
-		return family(strings.NewReplacer("#st", "#", "#nd", "#", "#rd", "#", "#th", "#").Replace(pattern)), number(numbers[0])
+		return family(digits.ReplaceAllString(season, "#")), number(numbers[0])
 	}
 	return unordered, 0
 }

@@ -19,6 +19,8 @@ var (
 	statMean       = statistic{"mean", "average so far", Mean}
 	statRecent     = statistic{"recent", "recent average", recent}
 	statLowest     = statistic{"lowest", "lowest so far", lowest}
+	statHighest    = statistic{"highest", "highest so far", highest}
+	statSpread     = statistic{"spread", "variation between terms", spread}
 	statTrend      = statistic{"trend", "trend per term", trend}
 	statAgainstOwn = statistic{"against own", "against own earlier average", againstOwn}
 	statEarliest   = statistic{"first", "in the first term", earliest}
@@ -30,7 +32,7 @@ var (
 // treatment returns how many of a series' latest terms become features, and what is derived from it.
 func (r *Recipe) treatment(s Series, habit Habit) (terms int, derived []statistic) {
 	switch {
-	case habit == Constant:
+	case habit == Constant || habit == Copy:
 		return 0, nil
 	case habit == Fixed:
 		return 1, nil
@@ -45,7 +47,7 @@ func (r *Recipe) treatment(s Series, habit Habit) (terms int, derived []statisti
 	case habit == Slow:
 		return 2, []statistic{statChange, statTrend, statEarliest}
 	}
-	return r.Window, []statistic{statChange, statMean, statRecent, statLowest, statTrend, statAgainstOwn}
+	return r.Window, []statistic{statChange, statMean, statRecent, statLowest, statHighest, statSpread, statTrend, statAgainstOwn}
 }
 
 func (b *builder) addSeries(s Series) { b.addAs(s, b.Habits[s.Name]) }

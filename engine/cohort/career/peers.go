@@ -104,7 +104,7 @@ func (p *panel) averaged(peer Peers) (values []float32, delay int32) {
 func (b *builder) addPeers() {
 	for _, peer := range b.Peers {
 		by, ok := b.series(peer.By)
-		if !ok {
+		if !ok || !by.Categorical {
 			continue
 		}
 		codes := b.known(by)

@@ -27,6 +27,7 @@ type Habit string
 // The habits.
 const (
 	Constant Habit = "constant" // one value for everybody
+	Copy     Habit = "copy"     // the same as another series
 	Fixed    Habit = "fixed"    // one value for each student
 	Total    Habit = "total"    // only grows, as credits to date do
 	Slow     Habit = "slow"     // close to the last term's, as an average to date is
@@ -57,6 +58,14 @@ func NewRecipe(records Records, window int, plain bool) *Recipe {
 	p, r := newPanel(records), &Recipe{Window: window, Plain: plain, Habits: map[string]Habit{}}
 	for _, s := range records.Series {
 		r.Habits[s.Name] = p.habit(s)
+	}
+	for i, s := range records.Series {
+		for j, other := range records.Series {
+			// Of two equal series, the one that is known sooner is kept.
+			if preferred := s.Late && !other.Late || s.Late == other.Late && j < i; preferred && p.copies(s, other) {
+				r.Habits[s.Name] = Copy
+			}
+		}
 	}
 	if !plain {
 		r.Seasonal = slices.ContainsFunc(p.Seasons, func(season string) bool { return season != p.Seasons[0] })
@@ -103,6 +112,17 @@ func (p *panel) habit(s Series) Habit {
 		return Slow
 	}
 	return Lively
+}
+
+// copies reports whether a series says nothing that another does not.
+func (p *panel) copies(s, other Series) bool {
+	for v, value := range s.Values {
+		unknownYet := s.Late && int(p.Visits[v].Term) == len(p.Years)-1
+		if !unknownYet && cmp.Compare(value, other.Values[v]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // pairs finds parts and their wholes, and a term's value and its average to date.

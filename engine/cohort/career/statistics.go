@@ -48,14 +48,26 @@ func earliest(values []float32) float64 {
 	return math.NaN()
 }
 
-func lowest(values []float32) float64 {
-	low := math.NaN()
+func lowest(values []float32) float64  { return extreme(values, -1) }
+func highest(values []float32) float64 { return extreme(values, 1) }
+
+func extreme(values []float32, sign float64) float64 {
+	best := math.NaN()
 	for _, v := range values {
-		if float64(v) < low || math.IsNaN(low) {
-			low = float64(v)
+		if sign*float64(v) > sign*best || math.IsNaN(best) {
+			best = float64(v)
 		}
 	}
-	return low
+	return best
+}
+
+// spread is the standard deviation.
+func spread(values []float32) float64 {
+	var m moments
+	for _, v := range values {
+		m.add(v, v)
+	}
+	return math.Sqrt(max(0, m.varianceX()))
 }
 
 // perTerm is a running total's average gain.

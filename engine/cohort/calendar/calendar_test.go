@@ -1,0 +1,112 @@
+package calendar_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/cohort/calendar"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+)
+
+func parse(t *testing.T, settings spec.Calendar, names []string) (*calendar.Calendar, []calendar.Term) {
+	t.Helper()
+	c, err := calendar.New(settings, names)
+	if err != nil {
+		t.Fatal(err)
+	}
+	terms := make([]calendar.Term, len(names))
+	for i, name := range names {
+		if terms[i], err = c.Parse(name); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+	}
+	return c, terms
+}
+
+func TestTermsComeInOrder(t *testing.T) {
+	for names, settings := range map[string]spec.Calendar{
+		"2023-2|2024-1|2024-2|2024-10":                                {},
+		"20233|20241|20243|20246.0":                                   {},
+		"202390|202410|202450":                                        {},
+		"2004.1|2004.2|2005.1":                                        {},
+		"2019-2|1/2020|2/2020":                                        {},
+		"2013B|2013J|2014B":                                           {},
+		"Fall 2023|spring 2024|SUMMER 2024|Autumn2024":                {},
+		"FA99|SP00|00/FA|SP24":                                        {},
+		"2023-24 Spring|2024-25 Fall|2024/25 Winter|2024-2025 Spring": {},
+		"1999-00|2011-12|2012-13":                                     {},
+		"2022|2023":                                                   {},
+		"2023 S2|2024 S1|2024-S2":                                     {},
+		"2nd semester 2023|1st semester 2024":                         {},
+		"2023년 2학기|2024년 1학기":                                         {},
+		"Sep 2023|January 2024|May 2024":                              {},
+		"2023-09-04|2024-01-15|2024-09-02":                            {},
+		"2238|2241|2248":                                              {},
+		"2|9|10":                                                      {},
+		"2024F|2024W|2024S|2025F":                                     {Seasons: []string{"F", "W", "S"}},
+		"Fall 2024|Spring 2024|Fall 2025":                             {Seasons: []string{"Autumn", "Spring"}},
+		"michaelmas|Lent|easter":                                      {Order: []string{"Michaelmas", "Lent", "Easter"}},
+	} {
+		_, terms := parse(t, settings, strings.Split(names, "|"))
+		for i := 1; i < len(terms); i++ {
+			if terms[i-1].Compare(terms[i]) >= 0 {
+				t.Errorf("%s: %v is not before %v", names, terms[i-1], terms[i])
+			}
+		}
+	}
+}
+
+func TestSpellingsOfOneTermAreEqual(t *testing.T) {
+	for _, names := range []string{"2024-1|2024.1|20241|2024 01|Semester 1, 2024", "Fall 2024|2024 autumn|FA24"} {
+		_, terms := parse(t, spec.Calendar{}, strings.Split(names, "|"))
+		for _, term := range terms {
+			if term != terms[0] {
+				t.Errorf("%s: %v differs from %v", names, term, terms[0])
+			}
+		}
+	}
+}
+
+func TestAnOpenOrderIsAskedFor(t *testing.T) {
+	for _, names := range []string{"2024F|2024S", "Winter 2024|Fall 2024", "2024-1|Summer 2024", "2024|2024-1", "SS 2024|WS 2024"} {
+		_, err := calendar.New(spec.Calendar{}, strings.Split(names, "|"))
+		if !badinput.Is(err) || !strings.Contains(err.Error(), "cohort.calendar.seasons") {
+			t.Errorf("%s: got %v", names, err)
+		}
+	}
+}
+
+func TestAnotherSpellingIsRefused(t *testing.T) {
+	c, _ := parse(t, spec.Calendar{}, []string{"2024-1", "2024-2"})
+	for _, name := range []string{"Fall 2024", "2024", "soon", ""} {
+		if term, err := c.Parse(name); err == nil {
+			t.Errorf("%q was read as %v", name, term)
+		}
+	}
+}
+
+func TestMinorSeasons(t *testing.T) {
+	c, terms := parse(t, spec.Calendar{Minor: []string{"SU"}}, []string{"Summer 2024", "Fall 2024"})
+	if !c.IsMinor(terms[0]) || c.IsMinor(terms[1]) {
+		t.Errorf("summer is minor: %v; fall is: %v", c.IsMinor(terms[0]), c.IsMinor(terms[1]))
+	}
+}
+
+// FuzzParse checks that no two different terms share a place in the order.
+func FuzzParse(f *testing.F) {
+	f.Add("2024-1", "Fall 2024")
+	f.Add("2023-24 S1", "2023/2024 S2")
+	f.Add("Jan 2024", "January 2024")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		c, err := calendar.New(spec.Calendar{}, []string{a, b})
+		if err != nil {
+			return
+		}
+		x, errX := c.Parse(a)
+		y, errY := c.Parse(b)
+		if errX == nil && errY == nil && x != y && x.Compare(y) == 0 {
+			t.Errorf("%q is %v and %q is %v", a, x, b, y)
+		}
+	})
+}

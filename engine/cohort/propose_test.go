@@ -1,0 +1,58 @@
+package cohort_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
+)
+
+func propose(t *testing.T, source cohort.Source, path, students string) spec.Cohort {
+	t.Helper()
+	s, _, err := cohort.Propose(t.Context(), source, path, students, spec.Format{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestProposeAHistory(t *testing.T) {
+	generated, want := synthetic.University(1000, 1)
+	f := files(generated).edit("students.csv", func(r record) {
+		if r["e-mail"], r["honours"] = r["student_id"]+"@example.edu", "unclassed"; r["degree_term"] != "" {
+			r["honours"] = "pass"
+		}
+	}).edit("terms.csv", func(r record) {
+		if r["term"] == "2024-2" {
+			r["gpa"], r["credits_earned"], r["standing"], r["library_visits"] = "", "", "", ""
+		}
+	})
+	want.Carry, want.History.KnownAtStart = []string{"e-mail"}, []string{"credits_attempted", "fees_overdue", "programme"}
+	want.Include = []string{
+		"credits_attempted", "credits_earned", "fees_overdue", "gpa", "library_visits", "programme", "standing",
+		"admission", "entrance_score", "first_generation",
+	}
+	equal(t, "spec", propose(t, f.open, "terms.csv", "students.csv"), want)
+}
+
+func TestProposeTellsAFinalStatusFromATermsOutcome(t *testing.T) {
+	generated, _ := synthetic.School(600, 1)
+	s := propose(t, files(generated).open, "network.csv", "")
+	equal(t, "by term", []any{s.Term, s.History == nil, s.Outcome.Dropout}, []any{"year", true, []string{"1"}})
+
+	generated, _ = synthetic.University(600, 1)
+	status := map[string]string{}
+	f := files(generated).edit("students.csv", func(r record) {
+		status[r["student_id"]] = map[bool]string{true: "Withdrawn", false: "Graduated"}[r["degree_term"] == ""]
+	}).edit("terms.csv", func(r record) { r["status"] = status[r["student_id"]] })
+	if s = propose(t, f.open, "terms.csv", ""); s.History == nil || slices.Contains(s.Include, "status") {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestProposeNeedsAnOutcome(t *testing.T) {
+	_, _, err := cohort.Propose(t.Context(), careers.open, "terms.csv", "", spec.Format{})
+	wantBadInput(t, err, "who dropped out")
+}
