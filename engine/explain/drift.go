@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
@@ -25,7 +26,7 @@ type Population struct {
 	Scores []float64
 }
 
-// Drift measures how far now differs from then, in scores and in the features that can be reasons.
+// Drift measures how far now differs from then, in scores and in the features that tell students apart.
 // It is nil when either has too few students.
 func Drift(ctx context.Context, p *model.Predictor, frame *dataset.Frame, then, now Population, seed uint64) (*summary.Drift, error) {
 	if min(len(then.Rows), len(now.Rows)) < leastForDrift {
@@ -35,14 +36,25 @@ func Drift(ctx context.Context, p *model.Predictor, frame *dataset.Frame, then, 
 	shifts := make([]summary.Shift, len(frame.Features))
 	err := parallel.For(ctx, len(shifts), func(j int) error {
 		feature := frame.Features[j]
-		if _, ok := p.Typical[feature.Name]; ok {
+		if p.TellsApart(feature) {
 			shifts[j] = shift(feature, dataset.Gather(frame.Values[j], thenRows), dataset.Gather(frame.Values[j], nowRows))
 		}
 		return nil
 	})
 	shifts = slices.DeleteFunc(shifts, func(s summary.Shift) bool { return s.Index == 0 })
 	slices.SortStableFunc(shifts, func(a, b summary.Shift) int { return cmp.Compare(b.Index, a.Index) })
-	return &summary.Drift{Scores: metric.PSI(then.Scores, now.Scores), Features: shifts[:min(len(shifts), mostShifts)]}, err
+	return &summary.Drift{Scores: metric.PSI(banded(p, then.Scores), banded(p, now.Scores)), Features: shifts[:min(len(shifts), mostShifts)]}, err
+}
+
+// banded rounds risks to half a unit of log-odds. Each fit of a small tree model gives many students
+// one score, a little unlike the other fits', and that is no drift.
+func banded(p *model.Predictor, scores []float64) []float64 {
+	bands := make([]float64, len(scores))
+	for i, score := range scores {
+		risk := p.Calibration.Risk(score)
+		bands[i] = math.Round(2 * math.Log(risk/(1-risk)))
+	}
+	return bands
 }
 
 func shift(feature dataset.Feature, then, now []float32) summary.Shift {

@@ -19,7 +19,8 @@ const (
 )
 
 // Importance measures what the predictor relies on, over a sample of the rows. As in the university
-// study, a variable's or a level's importance is the sum of its features'.
+// study, a variable's or a level's importance is the sum of its features'. Features that are never
+// reasons are left out, since they move a whole term's scores together.
 func Importance(ctx context.Context, p *model.Predictor, frame *dataset.Frame, rows []int32, seed uint64) (summary.Importance, error) {
 	rows = sample(rows, importanceSample, seed)
 	sums := make([][]float64, batches(len(rows)))
@@ -28,6 +29,11 @@ func Importance(ctx context.Context, p *model.Predictor, frame *dataset.Frame, r
 		for _, contributions := range values {
 			for j, contribution := range contributions {
 				sums[batch][j] += math.Abs(contribution)
+			}
+		}
+		for j, feature := range p.Features {
+			if !p.TellsApart(feature) {
+				sums[batch][j] = 0
 			}
 		}
 	})
@@ -43,7 +49,7 @@ func Importance(ctx context.Context, p *model.Predictor, frame *dataset.Frame, r
 	}
 
 	importance := summary.Importance{Sample: len(rows)}
-	for _, features := range byVariable(p.Features, func(dataset.Feature) bool { return true }) {
+	for _, features := range byVariable(p) {
 		variable := summary.Share{Name: p.Features[features[0]].Variable}
 		for _, j := range features {
 			variable.Share += shares[j]

@@ -43,7 +43,7 @@ func giveReasons(ctx context.Context, p *model.Predictor, frame *dataset.Frame, 
 	for j, feature := range frame.Features {
 		inFrame[feature.Name] = j
 	}
-	variables := byVariable(p.Features, func(f dataset.Feature) bool { _, ok := p.Typical[f.Name]; return ok })
+	variables := byVariable(p)
 	return eachBatch(ctx, p, frame, rows, func(batch int, values [][]float64) {
 		for i, contributions := range values {
 			student := students[batch*batchRows+i]
@@ -57,12 +57,12 @@ func giveReasons(ctx context.Context, p *model.Predictor, frame *dataset.Frame, 
 	})
 }
 
-// byVariable returns the indexes of each variable's wanted features.
-func byVariable(features dataset.Dictionary, wanted func(dataset.Feature) bool) [][]int {
+// byVariable returns the indexes of each variable's features, of those that tell students apart.
+func byVariable(p *model.Predictor) [][]int {
 	var variables [][]int
 	position := map[string]int{}
-	for j, feature := range features {
-		if !wanted(feature) {
+	for j, feature := range p.Features {
+		if !p.TellsApart(feature) {
 			continue
 		}
 		if _, known := position[feature.Variable]; !known {

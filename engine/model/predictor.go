@@ -24,8 +24,8 @@ type Predictor struct {
 	QuotaThresholds map[string]float64 `json:"quotaThresholds,omitempty"`
 	Calibration     metric.Calibration `json:"calibration"`
 	Features        dataset.Dictionary `json:"features"`
-	// Typical holds, by feature name, what a reason compares a student with. A feature without an
-	// entry is never a reason.
+	// Typical holds, by feature name, what a reason compares a student with. It lacks the features
+	// that all students of a term share.
 	Typical map[string]string `json:"typical,omitempty"`
 	// Members are averaged. Only a blend has more than one.
 	Members []Member `json:"members"`
@@ -45,6 +45,12 @@ func (p *Predictor) ThresholdFor(quota string) float64 {
 		return threshold
 	}
 	return p.Threshold
+}
+
+// TellsApart reports whether a feature differed among the students of a term, and so can be a reason.
+func (p *Predictor) TellsApart(feature dataset.Feature) bool {
+	_, ok := p.Typical[feature.Name]
+	return ok
 }
 
 // Score scores rows of a frame, and counts their values in categories that training never saw.

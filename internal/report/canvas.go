@@ -41,7 +41,8 @@ type drawing struct {
 // canvas is a plot in the report's style. It keeps the first error of what is drawn on it.
 type canvas struct {
 	*plot.Plot
-	err error
+	margin vg.Length // on the left
+	err    error
 }
 
 func newCanvas(xLabel, yLabel string) *canvas {
@@ -56,7 +57,7 @@ func newCanvas(xLabel, yLabel string) *canvas {
 	}
 	p.Legend.TextStyle.Font, p.Legend.TextStyle.Color, p.Legend.Padding = sans, ink, 2
 	p.Legend.XOffs, p.Legend.YOffs = -6, 6
-	return &canvas{Plot: p}
+	return &canvas{Plot: p, margin: 2}
 }
 
 // ticks labels up to six round values.
@@ -129,7 +130,7 @@ func (c *canvas) finish(corner plotter.XY, height int, description string) (draw
 	}
 	c.X.Min, c.Y.Min, c.X.Max, c.Y.Max = 0, 0, corner.X, corner.Y
 	svg := vgsvg.New(chartWidth, vg.Length(height))
-	c.Draw(draw.Crop(draw.New(svg), 2, -2, 2, -2))
+	c.Draw(draw.Crop(draw.New(svg), c.margin, -2, 2, -2))
 	var document strings.Builder
 	_, err := svg.WriteTo(&document)
 	// The template writes the svg element itself. vgsvg has escaped the text inside it.

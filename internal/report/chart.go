@@ -88,6 +88,7 @@ func auditChart(audit summary.Audit) (drawing, error) {
 	}
 	c := newCanvas("Leavers reached, with 95% interval", "")
 	c.HideY()
+	c.margin = 9 // for the first tick's label
 	for i, group := range groups {
 		y := c.row(i, len(groups), groupName(group), group.Coverage.Value, 1)
 		c.line("", draw.LineStyle{Color: blue, Width: 2}, plotter.XY{X: group.Coverage.Low, Y: y}, plotter.XY{X: group.Coverage.High, Y: y})

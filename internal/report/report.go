@@ -62,6 +62,26 @@ type page struct {
 // QuotaValues returns the values of the quota column, sorted.
 func (p page) QuotaValues() []string { return slices.Sorted(maps.Keys(p.List.Quotas)) }
 
+// use is the columns of one role and kind.
+type use struct {
+	Role, Kind string
+	Names      []string
+}
+
+// Uses sorts the columns by role and kind.
+func (p page) Uses() []use {
+	var uses []use
+	for _, c := range p.Cohort.Columns {
+		at := slices.IndexFunc(uses, func(u use) bool { return u.Role == c.Role && u.Kind == c.Kind })
+		if at < 0 {
+			at, uses = len(uses), append(uses, use{Role: c.Role, Kind: c.Kind})
+		}
+		uses[at].Names = append(uses[at].Names, c.Name)
+	}
+	slices.SortFunc(uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Kind, b.Kind)) })
+	return uses
+}
+
 // model is one selection, and the groups that it serves.
 type model struct {
 	*summary.Selection

@@ -63,9 +63,9 @@ func values(levels []string) string {
 		names = append(names, value(level))
 	}
 	if len(levels) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(levels)-few)
+		return fmt.Sprintf("%s and %d more", strings.Join(names, " + "), len(levels)-few)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, " + ")
 }
 
 func groupName(g summary.AuditedGroup) string {
@@ -75,7 +75,7 @@ func groupName(g summary.AuditedGroup) string {
 	case len(g.Values) == 0:
 		return "small groups together"
 	}
-	return values(g.Values) + ", with smaller groups"
+	return values(g.Values) + " + smaller groups"
 }
 
 // shiftSize reads a population stability index by the usual marks.
