@@ -87,7 +87,7 @@ func decideRun(f *facts, options Options) plan {
 	case f.selection.Spec.Suspend:
 		return f.rest(suspended)
 	case repeated != nil:
-		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "the snapshot is still the one from which the list for %s was made; upload the one for %s",
+		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "the snapshot is still the one that was used for %s; upload the one for %s, or request a rerun to use it again",
 			repeated.Term, f.term.Name))
 	case errors.Is(f.noSnapshot, storage.ErrNotFound):
 		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v; the run starts once it is there", f.noSnapshot))
@@ -116,20 +116,16 @@ func (f *facts) held() *ledger.Manifest {
 	return f.newest(func(run *ledger.Manifest) bool { return run.ID.In(f.policy.Wanted) })
 }
 
-// repeated returns the run published for an earlier term from the very objects that are there now,
-// unless a rerun has been requested since.
+// repeated returns another term's run of the very objects that are there now, unless a rerun has
+// been requested since.
 func (f *facts) repeated() *ledger.Manifest {
-	if f.order == nil || f.term.Name == "" {
+	if f.order == nil || f.order.Term == "" {
 		return nil
 	}
-	for _, earlier := range f.latest.Before(f.term.Name) {
-		run := f.run(earlier.Run)
-		if run != nil && run.Term != "" && run.Spec.Rerun == f.order.Spec.Rerun &&
-			slices.EqualFunc(run.Inputs, f.order.Inputs, func(a, b ledger.Input) bool { return a.Key == b.Key && a.ETag == b.ETag }) {
-			return run
-		}
-	}
-	return nil
+	return f.newest(func(run *ledger.Manifest) bool {
+		return run.Term != "" && run.Term != f.order.Term && run.Spec.Rerun == f.order.Spec.Rerun &&
+			slices.EqualFunc(run.Inputs, f.order.Inputs, func(a, b ledger.Input) bool { return a.Key == b.Key && a.ETag == b.ETag })
+	})
 }
 
 // rest is the plan when no run is due. Finished Jobs stay for their logs; the others are stopped.

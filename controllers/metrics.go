@@ -64,7 +64,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		if status.NextTerm != nil {
 			emit(nextTermGauge, float64(status.NextTerm.At.Unix()))
 		}
-		if termsRunOut(selection.Spec, status) {
+		if termsRunOut(status) {
 			emit(runOutGauge, 1)
 		}
 		if status.Active != nil && status.Active.Progress != nil {

@@ -45,7 +45,8 @@ func (s *slots) take(ctx context.Context, cache client.Reader, limit int, j *bat
 	}
 	// The next count must include this Job. If the cache is slower than this, the cap gives way.
 	_ = wait.PollUntilContextTimeout(ctx, 2*time.Millisecond, 5*time.Second, true, func(ctx context.Context) (bool, error) {
-		return cache.Get(ctx, client.ObjectKeyFromObject(j), new(batchv1.Job)) == nil, nil
+		err := cache.Get(ctx, client.ObjectKeyFromObject(j), new(batchv1.Job))
+		return err == nil, client.IgnoreNotFound(err)
 	})
 	return nil
 }

@@ -9,7 +9,7 @@ metadata:
   name: uci
 spec:
   storage:
-    endpoint: http://minio:9000 # a Service named minio in this namespace
+    endpoint: http://minio.default.svc:9000
     bucket: registrar
     secretRef: {name: registrar-s3}
   cohort:

@@ -63,6 +63,9 @@ type Job struct {
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
 
 	// Affinity is the pods' affinity.
+	// +kubebuilder:validation:XValidation:rule="!has(self.nodeAffinity) || !has(self.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution) || self.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(t, t.weight >= 1 && t.weight <= 100)",message="a weight in nodeAffinity must be from 1 to 100"
+	// +kubebuilder:validation:XValidation:rule="!has(self.podAffinity) || !has(self.podAffinity.preferredDuringSchedulingIgnoredDuringExecution) || self.podAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(t, t.weight >= 1 && t.weight <= 100)",message="a weight in podAffinity must be from 1 to 100"
+	// +kubebuilder:validation:XValidation:rule="!has(self.podAntiAffinity) || !has(self.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution) || self.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(t, t.weight >= 1 && t.weight <= 100)",message="a weight in podAntiAffinity must be from 1 to 100"
 	// +optional
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
 
@@ -85,9 +88,6 @@ type Resources struct {
 	// +optional
 	Limits Amounts `json:"limits,omitzero"`
 }
-
-// The generated pattern for a quantity admits text, such as 1e1.5, that does not decode. One such
-// resource would stop the operator's cache for everyone, hence the stricter rules.
 
 // Amounts are quantities of what a run uses.
 type Amounts struct {

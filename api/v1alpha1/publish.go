@@ -41,6 +41,7 @@ type Publish struct {
 	// KeepRuns deletes all but this many of the newest runs, and never the published or pinned
 	// one. Without it, every run is kept.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
 	// +optional
 	KeepRuns int32 `json:"keepRuns,omitempty"`
 }
@@ -62,11 +63,13 @@ type Gates struct {
 
 	// MinListSize is the shortest list to publish.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
 	// +optional
 	MinListSize int32 `json:"minListSize,omitempty"`
 
 	// MaxListSize is the longest list to publish. Unlike selection.capacity, it never cuts a list.
 	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
 	// +optional
 	MaxListSize int32 `json:"maxListSize,omitempty"`
 }

@@ -1234,6 +1234,19 @@ spec:
                             x-kubernetes-list-type: atomic
                         type: object
                     type: object
+                    x-kubernetes-validations:
+                    - message: a weight in nodeAffinity must be from 1 to 100
+                      rule: '!has(self.nodeAffinity) || !has(self.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                        || self.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(t,
+                        t.weight >= 1 && t.weight <= 100)'
+                    - message: a weight in podAffinity must be from 1 to 100
+                      rule: '!has(self.podAffinity) || !has(self.podAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                        || self.podAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(t,
+                        t.weight >= 1 && t.weight <= 100)'
+                    - message: a weight in podAntiAffinity must be from 1 to 100
+                      rule: '!has(self.podAntiAffinity) || !has(self.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution)
+                        || self.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(t,
+                        t.weight >= 1 && t.weight <= 100)'
                   annotations:
                     additionalProperties:
                       type: string
@@ -1438,11 +1451,13 @@ spec:
                         description: MaxListSize is the longest list to publish. Unlike
                           selection.capacity, it never cuts a list.
                         format: int32
+                        maximum: 1000000000
                         minimum: 1
                         type: integer
                       minListSize:
                         description: MinListSize is the shortest list to publish.
                         format: int32
+                        maximum: 1000000000
                         minimum: 1
                         type: integer
                       minPrecision:
@@ -1465,6 +1480,7 @@ spec:
                       KeepRuns deletes all but this many of the newest runs, and never the published or pinned
                       one. Without it, every run is kept.
                     format: int32
+                    maximum: 1000000000
                     minimum: 1
                     type: integer
                   pin:
