@@ -61,27 +61,35 @@ func Boost(ctx context.Context, d *Data, rules BoostRules, count int, seed uint6
 	b := newBooster(d, rules)
 	trees := make([]*ensemble.Tree, count)
 	for i := range trees {
-		b.random = stream(seed).fork(i)
-		if err := b.setSums(ctx); err != nil {
+		var err error
+		if trees[i], err = b.grow(ctx, seed, i); err != nil {
 			return nil, err
 		}
-		if err := b.use(ctx, b.drawColumns()); err != nil {
-			return nil, err
-		}
-		rows, unused := b.drawRows()
-		b.plant(ctx, rows)
-		if rules.Symmetric {
-			b.growSymmetric(ctx, i)
-		} else {
-			b.growGreedy(ctx)
-		}
-		for i := range b.leaves {
-			b.finish(&b.leaves[i])
-		}
-		ensemble.AddValues(b.margins, b.router, &b.tree, 0, unused)
-		trees[i] = &ensemble.Tree{Nodes: slices.Clone(b.tree.Nodes), Sets: b.tree.Sets}
 	}
-	return trees, ctx.Err()
+	return trees, nil
+}
+
+// grow returns the i-th tree, and adds it to the margins.
+func (b *booster) grow(ctx context.Context, seed uint64, i int) (*ensemble.Tree, error) {
+	b.random = stream(seed).fork(i)
+	if err := b.setSums(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.use(ctx, b.drawColumns()); err != nil {
+		return nil, err
+	}
+	rows, others := b.drawRows()
+	b.plant(ctx, rows)
+	if b.rules.Symmetric {
+		b.growSymmetric(ctx, i)
+	} else {
+		b.growGreedy(ctx)
+	}
+	for j := range b.leaves {
+		b.finish(&b.leaves[j])
+	}
+	ensemble.AddValues(b.margins, b.router, &b.tree, 0, others)
+	return &ensemble.Tree{Nodes: slices.Clone(b.tree.Nodes), Sets: b.tree.Sets}, ctx.Err()
 }
 
 func newBooster(d *Data, rules BoostRules) *booster {
