@@ -10,6 +10,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/report"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 	"github.com/dropout-operator/dropout-operator/internal/version"
 )
@@ -69,6 +70,9 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 	result.Summary.Findings = append(result.Summary.Findings, past.findings...)
 	files, err := result.Files()
 	if err != nil {
+		return nil, err
+	}
+	if files[ledger.ReportFile], err = report.Render(&result.Summary); err != nil {
 		return nil, err
 	}
 	return a.ledger.Commit(ctx, ledger.Manifest{
