@@ -190,6 +190,18 @@ pauses,2021,Spring,music,70,F,south
 	wantHolds(t, c.Findings, spec.CheckOutcomeBreak, "Nobody has a degree")
 }
 
+func TestRelatedColumnsAreFoundByTheirValues(t *testing.T) {
+	generated, s := synthetic.University(600, 1)
+	c := load(t, files(generated).edit("terms.csv", func(r record) { r["load"] = r["credits_attempted"] }), s, cohort.Options{})
+	earned, attempted := ofRoster(c, "credits earned, this term"), ofRoster(c, "credits attempted, this term")
+	for i := range earned {
+		earned[i] /= attempted[i]
+	}
+	equal(t, "share earned", ofRoster(c, "credits earned as a share of credits attempted, this term"), earned)
+	equal(t, "pairs", len(c.Layout.Career.Pairs), 1)
+	equal(t, "a copy", ofRoster(c, "load, this term"), nil)
+}
+
 func TestSmallSeasonsAreMinorUnasked(t *testing.T) {
 	generated, universitySpec := synthetic.University(600, 1)
 	summers := string(generated["terms.csv"])

@@ -2,8 +2,10 @@ package cohort
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/cohort/calendar"
 	"github.com/dropout-operator/dropout-operator/engine/cohort/check"
 )
 
@@ -19,6 +21,9 @@ func (h *history) readDegrees() error {
 	if err != nil {
 		return err
 	}
+	if err := h.requireKnownSeasons(s, degrees, terms); err != nil {
+		return err
+	}
 	for row, code := range degrees.Codes {
 		if code < 0 || h.options.AsOf != "" && terms[code].Compare(h.all.terms[h.all.last()]) > 0 {
 			continue
@@ -28,6 +33,18 @@ func (h *history) readDegrees() error {
 		if inTerm := by <= h.regular.last() && h.regular.terms[by] == terms[code]; by < student.degree || by == student.degree && !inTerm {
 			student.degree, student.inTerm = by, inTerm
 		}
+	}
+	return nil
+}
+
+// requireKnownSeasons refuses degrees that are dated in another way than the records, as by month.
+func (h *history) requireKnownSeasons(s *sheet, degrees Attribute, terms []calendar.Term) error {
+	seasons, _ := h.all.seasons()
+	dated := filter(degrees.Codes, func(code int32) bool { return code >= 0 })
+	strange := shareOf(dated, func(code int32) bool { return !slices.Contains(seasons, terms[code].Season) })
+	// A file to score may hold a single term.
+	if !h.scoring && len(seasons) > 0 && strange > 0.75 {
+		return badinput.Errorf("%s, column %q: most degrees fall in seasons that no record has; spell them like the terms of %s", s.Name, degrees.Name, h.records.Name)
 	}
 	return nil
 }

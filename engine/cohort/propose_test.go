@@ -53,6 +53,6 @@ func TestProposeTellsAFinalStatusFromATermsOutcome(t *testing.T) {
 }
 
 func TestProposeNeedsAnOutcome(t *testing.T) {
-	_, _, err := cohort.Propose(t.Context(), careers.open, "terms.csv", "", spec.Format{})
+	_, _, err := cohort.Propose(t.Context(), pupils.with("cohort.csv", "age,mark\n19,7\n20,3\n").open, "cohort.csv", "", spec.Format{})
 	wantBadInput(t, err, "who dropped out")
 }

@@ -3,10 +3,8 @@ package cohort
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/cohort/check"
@@ -48,6 +46,7 @@ func (l *loader) snapshot(ctx context.Context) (*Cohort, error) {
 	c := &Cohort{timeline: s.timeline, gap: 1, Term: dataset.Gather(s.term, s.order), Student: allRows(s.Rows)}
 	if s.id != nil {
 		c.Student = s.id.groups(s.order)
+		s.resolveByLaterTerms(c)
 		s.remember(c)
 	}
 	if err := s.divide(c); err != nil {
@@ -192,6 +191,23 @@ func (s *snapshot) sortByContent() {
 	})
 }
 
+// resolveByLaterTerms counts a student who was still enrolled in one term, and has a row in a later
+// one, as having stayed. Otherwise training would compare dropouts with graduates alone.
+func (s *snapshot) resolveByLaterTerms(c *Cohort) {
+	if len(s.spec.Outcome.Unresolved) == 0 {
+		return
+	}
+	var latest int32
+	for i, row := range slices.Backward(s.order) {
+		if i == s.Rows-1 || c.Student[i] != c.Student[i+1] {
+			latest = c.Term[i]
+		}
+		if s.status[row] == unresolved && c.Term[i] < latest {
+			s.status[row] = stayed
+		}
+	}
+}
+
 // remember takes the census of each term. A student with several rows left if any of them says so.
 func (s *snapshot) remember(c *Cohort) {
 	c.past.keys = keysOf(s.id, s.order, c.Student)
@@ -266,43 +282,4 @@ func (s *snapshot) forgetRosterCopies(c *Cohort) {
 		}
 	}
 	c.Labelled = slices.DeleteFunc(c.Labelled, func(row int32) bool { return copies[row] })
-}
-
-// buildFrame turns the variables into features, and frees each column as it goes.
-func (s *snapshot) buildFrame(c *Cohort) error {
-	if err := s.dropBlank(s.sheet, false, dataset.Gather(s.order, c.Roster), dataset.Gather(s.order, c.Labelled)); err != nil {
-		return err
-	}
-	c.Frame = &dataset.Frame{Rows: s.Rows}
-	for j, v := range s.layout.Variables {
-		column := s.find(v.Name)
-		feature, values := v.feature(column), floats(column, s.order)
-		if v.Kind == table.Date && s.layout.Shape == ByTerm {
-			feature.Label, feature.Date = v.relativeLabel(), false
-			s.timeline.daysBefore(values, c.Term)
-		}
-		s.direct = append(s.direct, direct{j, column.Name})
-		c.Frame.Features, c.Frame.Values = append(c.Frame.Features, feature), append(c.Frame.Values, values)
-		column.Numbers, column.Codes = nil, nil
-	}
-	groupAcrossTerms(c.Frame.Features)
-	return nil
-}
-
-func (v Variable) feature(c *table.Column) dataset.Feature {
-	return dataset.Feature{
-		Name: v.Name, Label: v.Label, Variable: v.Label,
-		Date: v.Kind == table.Date, Categorical: v.Kind == table.Category, Levels: c.Levels,
-	}
-}
-
-var termNumber = regexp.MustCompile(`(?i)\b((sem|semester|term|t) ?\d+|\d+(st|nd|rd|th) (sem|semester|term))\b`)
-
-// groupAcrossTerms makes one variable of columns such as GPA_Sem1 and GPA_Sem2.
-func groupAcrossTerms(features []dataset.Feature) {
-	for i, f := range features {
-		if stem := strings.Join(strings.Fields(termNumber.ReplaceAllString(f.Label, "")), " "); stem != f.Label && stem != "" {
-			features[i].Variable, features[i].PerTerm = stem, true
-		}
-	}
 }

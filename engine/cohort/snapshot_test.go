@@ -82,6 +82,14 @@ b,2024B,x,2023-12-02,yes
 	equal(t, "roster without those who have left", keys(c, c.Roster), []string{"a"})
 }
 
+func TestAnEnrolledStudentWhoIsSeenAgainStayed(t *testing.T) {
+	f := files{"cohort.csv": []byte("id,term,mark,status\na,2023,1,Enrolled\na,2024,2,Enrolled\nb,2023,3,Enrolled\nc,2023,4,Dropout\n")}
+	s := spec.Cohort{Path: "cohort.csv", ID: []string{"id"}, Term: "term", Outcome: pupilsSpec().Outcome}
+	c := load(t, f, s, cohort.Options{})
+	equal(t, "labels", labels(c), map[string]bool{"a 2023": false, "c 2023": true})
+	equal(t, "roster", keys(c, c.Roster), []string{"a"})
+}
+
 func TestColumnsThatIdentifyAreNotLearnedFrom(t *testing.T) {
 	generated, s := synthetic.School(300, 1)
 	c := load(t, files(generated).edit("network.csv", func(r record) {
@@ -137,6 +145,7 @@ func TestBadInputIsNamedWithoutAStudent(t *testing.T) {
 	refused("students.csv line 9", `"degree"`)(history("students.csv", "new,Fall 2024,\n"))
 
 	f, s := history("terms.csv", "")
+	refused("most degrees")(f.edit("students.csv", func(r record) { r["degree"] = strings.Replace(r["degree"], "-", "-1", 1) }), s)
 	_, err := cohort.Load(t.Context(), f.open, s, cohort.Options{AsOf: "2030-1"})
 	wantBadInput(t, err, "from 2020-1 to 2022-1")
 	_, err = cohort.Load(t.Context(), f.open, s, cohort.Options{AsOf: "2020-2"})

@@ -79,7 +79,7 @@ func TestAnOpenOrderIsAskedFor(t *testing.T) {
 
 func TestAnotherSpellingIsRefused(t *testing.T) {
 	c, _ := parse(t, spec.Calendar{}, []string{"2024-1", "2024-2"})
-	for _, name := range []string{"Fall 2024", "2024", "soon", ""} {
+	for _, name := range []string{"Fall 2024", "2024", "2024-05-20", "soon", ""} {
 		if term, err := c.Parse(name); err == nil {
 			t.Errorf("%q was read as %v", name, term)
 		}

@@ -68,7 +68,8 @@ func (s style) split(name string) (parts, bool) {
 		name = withoutSpan(name)
 	}
 	if m := isoDate.FindStringSubmatch(name); m != nil {
-		return parts{number(m[1]), seasonName(m[2])}, true
+		// A month is no numbered season: a date among terms such as 2024-1 is refused.
+		return parts{number(m[1]), seasonName(time.Month(number(m[2])).String())}, true
 	}
 	for _, pattern := range []*regexp.Regexp{yearFirst, yearLast} {
 		if m := pattern.FindStringSubmatch(name); m != nil {
