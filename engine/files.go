@@ -31,8 +31,11 @@ func (r *Result) Files() (map[string][]byte, error) {
 		"leaderboard.csv": records(&r.Summary, leaderboard).CSV(),
 		"test.csv":        records(&r.Summary, testTable).CSV(),
 	}
-	if forecasts := records(&r.Summary, forecastTable); len(forecasts.Rows) > 0 {
-		files["forecasts.csv"] = forecasts.CSV()
+	optional := map[string]table.Sheet{"forecasts.csv": records(&r.Summary, forecastTable), "repeats.csv": records(&r.Summary, repeatsTable)}
+	for name, sheet := range optional {
+		if len(sheet.Rows) > 0 {
+			files[name] = sheet.CSV()
+		}
 	}
 	return files, nil
 }
@@ -112,6 +115,18 @@ func testTable(s *summary.Selection, row func() *record) {
 	add("selected", s.Selected, s.Leaderboard[s.Selected].Threshold, s.Test.Selected)
 	add("highestF1", s.HighestF1, 0.5, s.Test.HighestF1)
 	add("highestF1Tuned", s.HighestF1, s.Leaderboard[s.HighestF1].Threshold, s.Test.HighestF1Tuned)
+}
+
+// repeatsTable is the university study's Table 4.
+func repeatsTable(s *summary.Selection, row func() *record) {
+	if s.Evidence.Repeats == nil {
+		return
+	}
+	for _, c := range s.Evidence.Repeats.Comparisons {
+		row().text("metric", c.Metric).figure("selectedMean", c.Selected.Mean).figure("selectedSD", c.Selected.SD).
+			figure("highestF1TunedMean", c.HighestF1Tuned.Mean).figure("highestF1TunedSD", c.HighestF1Tuned.SD).
+			figure("difference", c.Difference).figure("p", c.P)
+	}
 }
 
 // forecastTable is the school study's Tables 3 to 5, with Table 6 as the column bestAt.

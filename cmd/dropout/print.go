@@ -65,6 +65,13 @@ func printSelection(out io.Writer, group string, s *summary.Selection) {
 	row("selected", s.Test.Selected)
 	row(s.HighestF1+" (highest F1) at 0.5", s.Test.HighestF1)
 	row(s.HighestF1+" at its own threshold", s.Test.HighestF1Tuned)
+	if repeats := s.Evidence.Repeats; repeats != nil {
+		fmt.Fprintf(w, "\nOver %d seeds\tSelected\tHighest F1 at its own threshold\tDifference\tWilcoxon p\n", len(repeats.Seeds))
+		for _, c := range repeats.Comparisons {
+			fmt.Fprintf(w, "%s\t%.4g ± %.3g\t%.4g ± %.3g\t%+.3g\t%.3g\n",
+				c.Metric, c.Selected.Mean, c.Selected.SD, c.HighestF1Tuned.Mean, c.HighestF1Tuned.SD, c.Difference, c.P)
+		}
+	}
 	w.Flush()
 }
 

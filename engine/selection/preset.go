@@ -70,12 +70,11 @@ func recommendedGrids(rows int) map[string]spec.Grid {
 		}
 	}
 	return map[string]spec.Grid{
-		"lasso":          {"step": {10, 15, 20, 25, 30, 35}},
-		"mlp":            {"width": {64}, "epochs": {10, 20}},
-		"forest":         {"trees": {300}, "minLeaf": {3}},
-		"gbdt-depthwise": {"trees": {150, 300, 500}, "maxDepth": {3, 5}, "learningRate": {0.03}, "columnShare": {0.4}, "rowShare": {0.8}},
-		"gbdt-symmetric": {"trees": {200, 400, 600}, "depth": {4, 6}, "learningRate": {0.04}},
-		"gbdt-leafwise":  {"trees": {150, 300, 500}, "leaves": {8, 24}, "learningRate": {0.03}, "columnShare": {0.3}},
+		"lasso":          {"step": {15, 20, 25, 30}},
+		"forest":         {"trees": {200}, "minLeaf": {3}},
+		"gbdt-depthwise": {"trees": {150, 300, 600}, "maxDepth": {3, 5}, "learningRate": {0.03}, "columnShare": {0.3}, "rowShare": {0.7}},
+		"gbdt-symmetric": {"trees": {200, 400}, "depth": {6}, "learningRate": {0.04}},
+		"gbdt-leafwise":  {"trees": {150, 300, 600}, "leaves": {16}, "learningRate": {0.03}, "columnShare": {0.2}},
 	}
 }
 
