@@ -3,6 +3,8 @@ package controllers
 import (
 	"encoding/pem"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -84,7 +86,9 @@ func TestAccess(t *testing.T) {
 		},
 		"a private CA": func(w *world) {
 			target, _ := url.Parse(w.minio.Endpoint)
-			server := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(target))
+			server := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(target))
+			server.Config.ErrorLog = log.New(io.Discard, "", 0) // The first handshakes are meant to fail.
+			server.StartTLS()
 			defer server.Close()
 			w.apply(endpoint(strings.TrimPrefix(server.URL, "https://")))
 			w.expect(broken, v1alpha1.ReasonStorageError, "certificate")

@@ -107,6 +107,13 @@ func (f *facts) done() *ledger.Manifest {
 	return nil
 }
 
+// followsSnapshot reports whether only a run of the snapshot as it is now will do. That is so on
+// request, and when the term's run is older than the term, as a trial from the command line can be.
+func (f *facts) followsSnapshot() bool {
+	done := f.done()
+	return f.selection.Spec.Snapshot.RerunOnChange || done != nil && done.Created.Before(f.term.Start)
+}
+
 // held returns the run that the term, not being done, waits on. A corrected snapshot calls for
 // another run, so then there is none.
 func (f *facts) held() *ledger.Manifest {

@@ -84,7 +84,7 @@ func (r *reconciler) observe(ctx context.Context, selection *v1alpha1.DropoutSel
 	if f.runs, err = f.ledger.Runs(ctx); err != nil {
 		return f, err
 	}
-	if f.term == nil || f.done() != nil && !selection.Spec.Snapshot.RerunOnChange {
+	if f.term == nil || f.done() != nil && !f.followsSnapshot() {
 		return f, nil
 	}
 	return f, f.readSnapshot(ctx, connection)
@@ -119,7 +119,7 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 		Connection: connection, Prefix: f.selection.Prefix(),
 		ID: ledger.NewID(f.term.Name, spec, inputs), Term: f.term.Name, Spec: spec, Inputs: inputs,
 	}
-	if f.selection.Spec.Snapshot.RerunOnChange {
+	if f.followsSnapshot() {
 		f.policy.Wanted = string(f.order.ID)
 	}
 	if slices.ContainsFunc(f.jobs, func(j job) bool { return !j.finished() }) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/resource"
 )
 
 // clockChanges are Berlin's, from 2027 to 2036: the last Sundays of March and October, at 01:00 UTC.
@@ -176,6 +177,20 @@ func TestTerms(t *testing.T) {
 			w.pass(day)
 			w.apply(rerun("on purpose"))
 			w.run()
+		},
+		"a trial made before the term is not its list": func(w *world) {
+			spring := v1alpha1.Term{Name: "spring", At: "2027-01-02"}
+			w.apply(func(s *v1alpha1.DropoutSelection) {
+				s.Spec.Schedule = &v1alpha1.Schedule{Terms: []v1alpha1.Term{spring}}
+			})
+			spec := resource.Spec(w.selection)
+			inputs, err := ledger.Resolve(w.Context(), w.store, spec.Cohort, spring.Name)
+			must(w, err)
+			w.commit(ledger.Order{Prefix: w.selection.Prefix(), ID: ledger.NewID(spring.Name, spec, inputs), Term: spring.Name, Spec: spec, Inputs: inputs})
+			w.nextDay()
+			w.run()
+			w.nextDay()
+			w.expect(current, v1alpha1.ReasonPublished)
 		},
 		"an overwritten snapshot reruns when asked to": func(w *world) {
 			w.apply(func(s *v1alpha1.DropoutSelection) { s.Spec.Snapshot.RerunOnChange = true })
