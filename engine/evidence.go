@@ -32,17 +32,18 @@ func (s *Study) explain(ctx context.Context, result *Result) error {
 }
 
 func (s *Study) evidence(ctx context.Context, u *unit, ranking *listing.Ranking, last lastList) (summary.Evidence, error) {
-	outcome, seed := u.published(), u.problems[0].Seed
+	outcome, seed, calibration := u.published(), u.problems[0].Seed, u.published().Predictor.Calibration
 	served := func(row int32) bool { return u.serves(s.cohort.GroupOf(row)) }
 	validation, test := outcome.Validation.Where(served), outcome.Summary.Test
 	past, roster := s.judged(ranking, validation, outcome.Test.Where(served)), u.roster(ranking)
 	e := summary.Evidence{
-		List:  roster.list(past.cases[:len(validation.Rows)]),
-		Curve: explain.Curve(validation.Scored(), u.rosterScores(ranking)),
+		List:           roster.list(past.cases[:len(validation.Rows)]),
+		Curve:          explain.Curve(validation.Scored(), u.rosterScores(ranking), calibration),
+		CoverageByRisk: explain.CoverageByRisk(roster.cases, roster.Scores, calibration),
 		Intervals: summary.TestIntervals{
 			Selected: metric.Intervals(test.Selected), HighestF1: metric.Intervals(test.HighestF1), HighestF1Tuned: metric.Intervals(test.HighestF1Tuned),
 		},
-		Reliability: outcome.Test.Scored().Reliability(outcome.Predictor.Calibration),
+		Reliability: outcome.Test.Scored().Reliability(calibration),
 		Overlap:     overlap(outcome),
 		Repeats:     u.repeats(),
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/internal/quantile"
 	"github.com/dropout-operator/dropout-operator/engine/metric"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
@@ -58,24 +59,39 @@ func banded(p *model.Predictor, scores []float64) []float64 {
 }
 
 func shift(feature dataset.Feature, then, now []float32) summary.Shift {
-	place := func(value float32) float64 { return float64(value) }
+	var place func(float32) float64
 	if feature.Categorical {
-		// In order of frequency the common categories get a bin each, and the rare and new share one.
-		counts := countLevels(feature, then)
-		place = func(code float32) float64 {
-			if dataset.Missing(code) {
-				return float64(code)
-			}
-			return float64(counts[int(code)]) + float64(code)/float64(len(counts))
-		}
+		place = byFrequency(countLevels(feature, then))
+	} else {
+		place = blurred(then)
 	}
 	placed := func(values []float32) []float64 {
-		places := make([]float64, len(values))
+		places := slices.Repeat([]float64{math.NaN()}, len(values))
 		for i, value := range values {
-			places[i] = place(value)
+			if !dataset.Missing(value) {
+				places[i] = place(value)
+			}
 		}
 		return places
 	}
 	index := metric.PSI(placed(then), placed(now))
 	return summary.Shift{Feature: feature.Label, Index: index, Then: typicalOf(feature, then), Now: typicalOf(feature, now)}
+}
+
+// blurred spreads each number evenly over the width of the middle half of then. A rate that a whole
+// programme shares moves a little every term, and would else carry all its students into another bin.
+func blurred(then []float32) func(float32) float64 {
+	var width, offset float64
+	if present := slices.DeleteFunc(slices.Clone(then), dataset.Missing); len(present) > 0 {
+		width = quantile.Of(present, 0.75) - quantile.Of(present, 0.25)
+	}
+	return func(value float32) float64 {
+		_, offset = math.Modf(offset + math.Phi) // the golden ratio's multiples fill an interval most evenly
+		return float64(value) + width*offset
+	}
+}
+
+// byFrequency orders categories so that the common ones get a bin each, and the rare and new share one.
+func byFrequency(counts []int) func(float32) float64 {
+	return func(code float32) float64 { return float64(counts[int(code)]) + float64(code)/float64(len(counts)) }
 }

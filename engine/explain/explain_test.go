@@ -137,11 +137,27 @@ func TestTheCurveAppliesTheRostersScoresToTheValidation(t *testing.T) {
 		{[]float64{0.3, 0.5, 0.7, 0.95}, []float64{0, 0, 0.5, 0.75, 1}},
 		{nil, []float64{0, 0.3125, 0.625, 0.75, 1}},
 	} {
-		curve := Curve(validation, c.roster)
+		curve := Curve(validation, c.roster, metric.Calibration{Slope: 1})
 		got := []float64{curve[0].Coverage, curve[25].Coverage, curve[50].Coverage, curve[75].Coverage, curve[100].Coverage}
 		if !floats.EqualApprox(got, c.want, 1e-12) {
 			t.Errorf("for roster %v the quarters cover %v, want %v", c.roster, got, c.want)
 		}
+	}
+}
+
+func TestCoverageByRiskIsAShareOfTheSummedRisks(t *testing.T) {
+	scores, same := []float64{0.1, 0.2, 0.3, 0.4}, metric.Calibration{Slope: 1}
+	onCurve := Curve(metric.Score([]float64{0.5}, []bool{true}), scores, same)[50].ByRisk
+	ofList := CoverageByRisk([]Case{{}, {Listed: true}, {}, {Listed: true}}, scores, same)
+	if math.Abs(onCurve-0.7) > 1e-3 || math.Abs(ofList-0.6) > 1e-3 {
+		t.Errorf("the top half has %v of the risk, and the list %v", onCurve, ofList)
+	}
+}
+
+func TestAFeatureThatBarelyMovesHasNotDrifted(t *testing.T) {
+	rates := func(by float32) []float32 { return slices.Repeat([]float32{0.02 + by, 0.05 + by, 0.08 + by}, 100) }
+	if slight, large := shift(dataset.Feature{}, rates(0), rates(0.001)), shift(dataset.Feature{}, rates(0), rates(0.03)); slight.Index > 0.1 || large.Index < 1 {
+		t.Errorf("a slight move has index %v, and a large one %v", slight.Index, large.Index)
 	}
 }
 

@@ -30,11 +30,15 @@ func coverageChart(m model) (drawing, error) {
 		c.X.Label.Text, c.X.Tick.Marker, whole = "Students listed", countTicks, float64(list.Roster)
 	}
 	c.grid()
-	curve := make([]plotter.XY, len(m.Evidence.Curve))
-	for i, point := range m.Evidence.Curve {
-		curve[i] = plotter.XY{X: point.Share * whole, Y: point.Coverage}
+	var validated, byRisk []plotter.XY
+	for _, point := range m.Evidence.Curve {
+		validated = append(validated, plotter.XY{X: point.Share * whole, Y: point.Coverage})
+		byRisk = append(byRisk, plotter.XY{X: point.Share * whole, Y: point.ByRisk})
 	}
-	c.line("By the model", draw.LineStyle{Color: blue, Width: 2}, curve...)
+	c.line("As validated", draw.LineStyle{Color: blue, Width: 2}, validated...)
+	if m.Shifted() {
+		c.line("By their risks", draw.LineStyle{Color: ink, Width: 1}, byRisk...)
+	}
 	c.line("At random", reference, plotter.XY{}, plotter.XY{X: whole, Y: 1})
 	if capacity := float64(min(m.Capacity, list.Roster)); capacity > 0 {
 		c.line("Capacity: "+count(m.Capacity), draw.LineStyle{Color: orange, Width: 1.2, Dashes: dashes}, plotter.XY{X: capacity}, plotter.XY{X: capacity, Y: 1})

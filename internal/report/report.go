@@ -128,6 +128,11 @@ func (m model) TestRows() []testRow {
 	}
 }
 
+// Shifted reports whether the roster scores so unlike validation that its expected coverage is in doubt.
+func (m model) Shifted() bool {
+	return m.Evidence.Drift != nil && m.Evidence.Drift.Scores >= moderateShift
+}
+
 // Landmarks returns a few points of the curve.
 func (m model) Landmarks() []summary.CurvePoint {
 	return slices.DeleteFunc(slices.Clone(m.Evidence.Curve), func(p summary.CurvePoint) bool {

@@ -140,6 +140,18 @@ func TestAHeldRunOpensWithItsHolds(t *testing.T) {
 	}
 }
 
+func TestAShiftedRosterGetsASecondEstimate(t *testing.T) {
+	run := study(t, func(*engine.Request) {})
+	second := fmt.Sprintf("own risks gives %.0f%%", 100*run.Evidence.CoverageByRisk)
+	if strings.Contains(open(t, run).text, second) {
+		t.Error("a roster like the earlier students is doubted")
+	}
+	run.Evidence.Drift.Scores = 0.3
+	p := open(t, run)
+	holds(t, p.text, second)
+	holds(t, p.chartText, "By their risks")
+}
+
 func TestARunWithoutRosterOrSignalHasAPage(t *testing.T) {
 	p := open(t, study(t, func(r *engine.Request) {
 		r.Cohort.Outcome.Unresolved, r.Cohort.Outcome.Stayed = nil, []string{"graduate", "enrolled"}

@@ -78,12 +78,14 @@ func groupName(g summary.AuditedGroup) string {
 	return values(g.Values) + " + smaller groups"
 }
 
-// shiftSize reads a population stability index by the usual marks.
+// The usual marks for a population stability index.
+const moderateShift, largeShift = 0.1, 0.25
+
 func shiftSize(index float64) string {
 	switch {
-	case index < 0.1:
+	case index < moderateShift:
 		return "small"
-	case index < 0.25:
+	case index < largeShift:
 		return "moderate"
 	}
 	return "large"
