@@ -193,21 +193,3 @@ func total() {
 	VMOVDQU(r.high, sum.Offset(vector))
 	finish()
 }
-
-func partition() {
-	TEXT("partitionAVX2", NOSPLIT, "func(rows, spare []int32, bins []uint8, sides *[256]uint8) int")
-	rows, spare, bins, sides := base("rows"), base("spare"), base("bins"), pointer("sides")
-	left, right := counter(), counter()
-	eachRow("row", func(row reg.GPVirtual, _ Mem) {
-		side := GP64()
-		MOVBLZX(bins.Idx(row, 1), side.As32())
-		MOVBLZX(sides.Idx(side, 1), side.As32())
-		MOVL(row.As32(), rows.Idx(left, 4))
-		MOVL(row.As32(), spare.Idx(right, 4))
-		ADDQ(side, left)
-		XORL(U8(1), side.As32())
-		ADDQ(side, right)
-	})
-	Store(left, ReturnIndex(0))
-	RET()
-}

@@ -34,20 +34,17 @@ func (m *Model) Score(x *dataset.Matrix) []float64 {
 func (m *Model) ScoreFamily(models []learn.Model, x *dataset.Matrix) [][]float64 {
 	family := make([]*Model, len(models))
 	scores := make([][]float64, len(models))
+	order := make([]int, len(models))
 	for i, model := range models {
 		family[i] = model.(*Model) //nolint:forcetypeassert // one Fit returns one type
-		scores[i] = make([]float64, x.Rows)
-	}
-	order := make([]int, len(family))
-	for i := range order {
-		order[i] = i
+		scores[i], order[i] = make([]float64, x.Rows), i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(len(family[a].Trees), len(family[b].Trees)) })
 
 	used := usedColumns(family...)
 	for from := 0; from < x.Rows; from += scoreBatch {
 		to := min(from+scoreBatch, x.Rows)
-		router, rows := NewRouter(m.code(x, used, from, to), to-from), make([]int32, to-from)
+		router, all, rows := NewRouter(m.code(x, used, from, to), to-from), AllRows(to-from), make([]int32, to-from)
 		latest := map[*Tree]int{} // by first tree, the longest model so far
 		for _, i := range order {
 			trees, totals := family[i].Trees, scores[i][from:to]
@@ -57,9 +54,7 @@ func (m *Model) ScoreFamily(models []learn.Model, x *dataset.Matrix) [][]float64
 			}
 			latest[family[i].Trees[0]] = i
 			for _, t := range trees {
-				for row := range rows {
-					rows[row] = int32(row)
-				}
+				copy(rows, all)
 				AddValues(totals, router, t, 0, rows)
 			}
 		}

@@ -9,8 +9,10 @@ import (
 	"testing"
 )
 
-const sound = `{"columns":[{"edges":[1.5,2.5]},{"levels":"AQID"}],` +
-	`"trees":[{"columns":[0,-1,1,-1,-1],"cuts":[3,-1],"sets":["Ag=="],"values":[0.25,0.5,1],"rows":[4,5,6]}]}`
+const (
+	soundTree = `"columns":[0,-1,1,-1,-1],"cuts":[3,-1],"sets":["Ag=="],"values":[0.25,0.5,1],"rows":[4,5,6]`
+	sound     = `{"columns":[{"edges":[1.5,2.5]},{"levels":"AQID"}],"trees":[{` + soundTree + `}]}`
+)
 
 var soundLevels = []int{0, 3}
 
@@ -31,7 +33,7 @@ func TestSavedFormIsStable(t *testing.T) {
 
 func TestDecodeRefusesDamage(t *testing.T) {
 	tooDeep := `"columns":[` + strings.Repeat("0,-1,", MaxDepth+1) + `-1],"cuts":[` + strings.Repeat("3,", MaxDepth) + `3],` +
-		`"values":[` + strings.Repeat("1,", MaxDepth+1) + `1],"rows":[` + strings.Repeat("1,", MaxDepth+1) + `1]}]}`
+		`"values":[` + strings.Repeat("1,", MaxDepth+1) + `1],"rows":[` + strings.Repeat("1,", MaxDepth+1) + `1]`
 	for name, change := range map[string][2]string{
 		"a column too few":        {`,{"levels":"AQID"}`, ``},
 		"edges out of order":      {`1.5,2.5`, `2.5,1.5`},
@@ -51,7 +53,7 @@ func TestDecodeRefusesDamage(t *testing.T) {
 		"a score above 1":         {`0.5,1]`, `0.5,2]`},
 		"an empty leaf":           {`[4,5,6]`, `[4,0,6]`},
 		"more rows than fit":      {`[4,5,6]`, `[4,2147483640,6]`},
-		"a tree that is too deep": {sound[strings.Index(sound, `"columns":[0`):], tooDeep},
+		"a tree that is too deep": {soundTree, tooDeep},
 	} {
 		if _, err := Decode([]byte(strings.Replace(sound, change[0], change[1], 1)), soundLevels, false); err == nil {
 			t.Errorf("%s was accepted", name)

@@ -94,11 +94,11 @@ func (s *split) settleSet(t *ensemble.Tree, h histogram, total kernel.Sum) (ense
 	if !lighter {
 		left = total - left
 	}
-	var bins []uint8
+	bins := make([]uint8, 0, binning.MaxBins)
 	for bin := range lines {
 		if lines[bin][s.lane] != 0 && s.set.has(uint8(bin)) == lighter {
 			bins = append(bins, uint8(bin))
 		}
 	}
-	return t.AddSet(bins), left
+	return t.AddSet(slices.Clone(bins)), left
 }

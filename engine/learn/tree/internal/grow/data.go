@@ -104,12 +104,4 @@ func (d *Data) columnCount(share float64) int {
 	return min(max(1, int(math.Round(share*float64(len(d.useful))))), len(d.useful))
 }
 
-func allRows(count int) []int32 {
-	rows := make([]int32, count)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	return rows
-}
-
 func roundUp(n, step int) int { return (n + step - 1) / step * step }

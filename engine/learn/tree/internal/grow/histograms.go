@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/ensemble"
 	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/kernel"
 )
 
@@ -34,7 +35,7 @@ func newHistograms(d *Data, count int) *histograms {
 		hs.sparse = d.sparse()
 		hs.layout, hs.order = &d.whole, hs.sparse.order
 	} else {
-		hs.layout, hs.order = &hs.dense.layout, allRows(d.Rows)
+		hs.layout, hs.order = &hs.dense.layout, ensemble.AllRows(d.Rows)
 	}
 	return hs
 }
