@@ -22,7 +22,7 @@ import (
 
 func TestTheUCIExampleAsItIs(t *testing.T) {
 	t.Parallel()
-	const example = root + "/examples/uci.yaml"
+	const example = "../../examples/uci.yaml"
 	data := publicdata.Path(t, "uci-697/data.csv")
 	s := &scenario{T: t, bucket: newBucket(t, "registrar")}
 	s.selection = &v1alpha1.DropoutSelection{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "uci"}}
@@ -56,8 +56,7 @@ func TestTheUCIExampleAsItIs(t *testing.T) {
 
 // createMinIOService gives the MinIO the name by which the example knows it.
 func createMinIOService(t *testing.T) {
-	check(createNamespace("minio"))
-	service := metav1.ObjectMeta{Namespace: "minio", Name: "minio"}
+	service := metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "minio"}
 	check(cluster.Create(t.Context(), &corev1.Service{ObjectMeta: service, Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 9000}}}}))
 	service.Labels = map[string]string{discoveryv1.LabelServiceName: service.Name}
 	check(cluster.Create(t.Context(), &discoveryv1.EndpointSlice{

@@ -1,8 +1,9 @@
 //go:build e2e
 
-// Package e2e tests the image and the chart on a real cluster. `make e2e` supplies the cluster in
-// KUBECONFIG, the image in E2E_IMAGE, and a MinIO in S3_ENDPOINT and the AWS variables, at an
-// address of this machine that pods can reach.
+// Package e2e tests what is shipped on a real cluster. `make e2e` supplies the cluster in
+// KUBECONFIG; the image, the packaged chart and install.yaml in E2E_IMAGE, E2E_CHART and
+// E2E_MANIFEST; and a MinIO in S3_ENDPOINT and the AWS variables, at an address of this machine
+// that pods can reach.
 package e2e
 
 import (
@@ -25,7 +26,7 @@ import (
 )
 
 const (
-	root              = "../.."
+	release           = "dropout-operator"
 	operatorNamespace = "dropout-system"
 	operator          = "deployment/dropout-operator"
 )
@@ -42,17 +43,21 @@ func TestMain(m *testing.M) {
 	cluster = must(client.New(must(config.GetConfig()), client.Options{}))
 	admin = must(minio.New(s3.Host, &minio.Options{Creds: credentials.NewStaticV4(keys.AccessKeyID, keys.SecretAccessKey, "")}))
 	check(createNamespace(operatorNamespace))
-	repository, tag, _ := strings.Cut(os.Getenv("E2E_IMAGE"), ":")
-	must(helm("install", "--set", "image.repository="+repository+",image.tag="+tag+",maxRuns=20,pollInterval=5s"))
+	installChart()
 	code := m.Run()
 	if code != 0 {
-		log.Print(kubectl("logs", "--namespace", operatorNamespace, operator, "--tail=60"))
+		log.Print(kubectl("logs", "--namespace", operatorNamespace, operator, "--tail=20"))
 	}
 	os.Exit(code)
 }
 
+func installChart() {
+	repository, tag, _ := strings.Cut(os.Getenv("E2E_IMAGE"), ":")
+	must(helm("install", os.Getenv("E2E_CHART"), "--set", "image.repository="+repository+",image.tag="+tag+",maxRuns=20,pollInterval=5s"))
+}
+
 func helm(verb string, args ...string) (string, error) {
-	return command("helm", append([]string{verb, "dropout-operator", root + "/charts/dropout-operator", "--namespace", operatorNamespace, "--wait"}, args...)...)
+	return command("helm", append([]string{verb, release, "--namespace", operatorNamespace, "--wait"}, args...)...)
 }
 
 func kubectl(args ...string) (string, error) { return command("kubectl", args...) }

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -60,10 +61,10 @@ func TestTermsHoldApprovalRollbackAndUpgrade(t *testing.T) {
 	s.apply()
 	s.equal(s.ready(v1alpha1.ReasonPinOutdated), autumn)
 
-	t.Log("an upgrade replaces the operator, which then removes the pin's effect")
+	t.Log("the operator is upgraded, and the pin is removed")
 	pods := func() string { return must(kubectl("get", "pods", "--namespace", operatorNamespace, "--output=name")) }
 	old := strings.TrimSpace(pods())
-	must(helm("upgrade", "--reuse-values", "--set", "maxRuns=21"))
+	must(helm("upgrade", os.Getenv("E2E_CHART"), "--reuse-values", "--set", "maxRuns=21"))
 	must(kubectl("wait", "--for=delete", old, "--namespace", operatorNamespace, "--timeout", patience.String()))
 	spec.Publish.Pin = ""
 	s.apply()
