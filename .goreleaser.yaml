@@ -14,5 +14,8 @@ builds:
 archives:
   - files: [LICENSE, README.md, CHANGELOG.md, docs, examples]
 
+release:
+  disable: true
+
 changelog:
   disable: true

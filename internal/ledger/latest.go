@@ -104,7 +104,7 @@ func (l *Ledger) Publish(ctx context.Context, owner string, run *Manifest, pinne
 	if err != nil || old.Run == run.ID && old.Owner == owner && old.Pinned == pinned {
 		return old, err
 	}
-	if err := l.verify(ctx, run); err != nil {
+	if err := l.Verify(ctx, run); err != nil {
 		return old, err
 	}
 	latest := Latest{Published: Published{run.ID, run.Term}, Owner: owner, Pinned: pinned, Terms: slices.Clone(old.Terms)}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"errors"
 	"io"
 	"strconv"
 
@@ -51,7 +52,7 @@ func top(list []byte, groups, limit int) (entries []Entry, ok bool) {
 	for len(entries) < limit {
 		line, err := lines.Read()
 		if err != nil {
-			return entries, err == io.EOF
+			return entries, errors.Is(err, io.EOF)
 		}
 		for i := range rank {
 			line[i] = formula.Unguard(line[i])

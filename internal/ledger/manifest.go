@@ -106,8 +106,8 @@ func (l *Ledger) open(ctx context.Context, run *Manifest, name string) (io.ReadC
 	return storage.Verified(body, run.Files[name].SHA256, l.damaged(key)), nil
 }
 
-// verify checks every file of a run against its manifest.
-func (l *Ledger) verify(ctx context.Context, run *Manifest) error {
+// Verify checks every file of a run against its manifest.
+func (l *Ledger) Verify(ctx context.Context, run *Manifest) error {
 	for _, name := range slices.Sorted(maps.Keys(run.Files)) {
 		file, err := l.open(ctx, run, name)
 		if err == nil {

@@ -47,7 +47,9 @@ func Local(ctx context.Context, request Request) (Outcome, error) {
 	id := ledger.NewID(term, request.Spec, inputs)
 	run, err := request.Ledger.Manifest(ctx, id)
 	reused := run != nil
-	if !reused && err == nil {
+	if reused {
+		err = request.Ledger.Verify(ctx, run)
+	} else if err == nil {
 		run, err = attempt{
 			source: request.Source, ledger: request.Ledger, id: id, term: term, spec: request.Spec, inputs: inputs,
 			threads: request.Threads, progress: request.Progress,

@@ -62,9 +62,7 @@ func (w *world) job(store storage.Store, order ledger.Order, shard *ledger.Shard
 // published reads the published run as a consumer would, checking every file.
 func (w *world) published() *ledger.Manifest {
 	manifest := must(w.ledger().Manifest(w.Context(), must(w.ledger().Latest(w.Context())).Run))
-	for name := range manifest.Files {
-		must(w.ledger().ReadFile(w.Context(), manifest, name))
-	}
+	check(w.ledger().Verify(w.Context(), manifest))
 	return manifest
 }
 
@@ -194,6 +192,11 @@ func TestLocalRunsOnTheFilesAsTheyAreNow(t *testing.T) {
 	equal(t, []bool{first.Reused, again.Reused, changed.Reused, restored.Reused}, []bool{false, true, false, true})
 	equal(t, w.published(), first.Manifest)
 	equal(t, first.Manifest.Inputs[0].SHA256, must(w.store.Stat(t.Context(), "1/cohort.csv")).ETag)
+
+	w.put("out/runs/"+string(first.Manifest.ID)+"/"+ledger.ListFile, []byte("edited"))
+	if _, err := w.local(w.store, "1"); !errors.Is(err, ledger.ErrDamaged) {
+		t.Errorf("an edited list was passed off as the run's: %v", err)
+	}
 }
 
 func TestLocalLeavesTheListAloneWhenHeldOrOwned(t *testing.T) {

@@ -64,7 +64,7 @@ func newScenario(t *testing.T, name string) *scenario {
 		if t.Failed() {
 			t.Log(kubectl("get", "dropoutselections,jobs,pods,events", "--namespace", name))
 		}
-		_ = cluster.Delete(context.Background(), s.selection) //nolint:usetesting // The test's context has ended.
+		_ = cluster.Delete(context.Background(), s.selection)
 	})
 	return s
 }
