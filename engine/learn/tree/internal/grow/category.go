@@ -41,7 +41,7 @@ func (s *searcher) searchUnordered(best *split, b *block, lines histogram, lane 
 		if !s.node.Allows(sum) {
 			continue
 		}
-		if score := s.node.Score(sum); score > best.score {
+		if score := s.node.Score(sum); score >= best.score && s.beats(best, score, b.columns[lane]) {
 			*best = split{score: score, block: b, lane: lane}
 			best.set.add(uint8(bin))
 		}

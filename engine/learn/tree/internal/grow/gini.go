@@ -107,6 +107,7 @@ func (g *Gini) search(rows []int32, total kernel.Sum, random *stream) split {
 	g.setNode(total, len(rows), g.rules.MinLeaf, 0)
 	mean := float32(total.G()) / float32(total.H())
 	g.noise = (1 - mean*mean) * g.perRow
+	g.lot = random.Uint64() // most columns split a tiny node perfectly, and none should get all the credit
 	for tries := g.tries; ; tries *= 2 {
 		g.layout.arrange(g.columns.draw(g.data.useful, tries, random))
 		g.histogram = slices.Grow(g.histogram[:0], g.layout.lines)[:g.layout.lines]

@@ -137,6 +137,19 @@ func TestGiniLeavesHoldMinLeafRows(t *testing.T) {
 	}
 }
 
+func TestAForestFavoursNoneOfEqualColumns(t *testing.T) {
+	train := learntest.Planted(500, 1)
+	train.Columns = slices.Repeat(train.Columns[:1], 9)
+	g := NewGini(prepare(t, train, binning.Of), GiniRules{MaxDepth: ensemble.MaxDepth, MinLeaf: 1, Bootstrap: true})
+	splits := make([]int, len(train.Columns))
+	for i := range 100 {
+		walk(g.Grow(t.Context(), 1, i), 0, 0, func(n ensemble.Node, _ int) { splits[n.Column] += int(min(n.Left, 1)) })
+	}
+	if 2*slices.Max(splits) > 3*slices.Min(splits) {
+		t.Errorf("splits by column are %v", splits)
+	}
+}
+
 func TestRowsLeftOutOfATreeStillMoveWithIt(t *testing.T) {
 	train := learntest.Planted(2000, 1)
 	d := prepare(t, train, binning.Of)

@@ -27,6 +27,8 @@ type searcher struct {
 	perRow float32
 	// noise is the gain that a split brings by chance when its column says nothing.
 	noise float32
+	// lot ranks the columns when their scores are equal. Zero prefers the first.
+	lot uint64
 	// skip marks the dataset's columns that are in the layout but must not be used.
 	skip []bool
 
@@ -66,6 +68,14 @@ func (s *searcher) best(l *layout, h histogram) split {
 	return best
 }
 
+// beats reports whether a column's score displaces the best so far.
+func (s *searcher) beats(best *split, score float32, c column) bool {
+	if score != best.score || !best.found() {
+		return score > best.score
+	}
+	return s.lot != 0 && stream(s.lot).fork(int(c.index)) < stream(s.lot).fork(int(best.column().index))
+}
+
 func (b *block) hasMissing(h histogram) bool {
 	l := &h[b.from]
 	return l[0]|l[1]|l[2]|l[3]|l[4]|l[5]|l[6]|l[7] != 0
@@ -75,7 +85,7 @@ func (b *block) hasMissing(h histogram) bool {
 func (s *searcher) searchOrdered(best *split, b *block, lines histogram, first int) {
 	kernel.BestCuts(&s.cuts, lines[first:len(lines)-1], &s.node)
 	for lane, c := range b.columns {
-		if score := s.cuts.Scores[lane]; score > best.score && !c.Unordered && !s.skip[c.index] {
+		if score := s.cuts.Scores[lane]; score >= best.score && s.beats(best, score, c) && !c.Unordered && !s.skip[c.index] {
 			best.score, best.block, best.lane = score, b, lane
 			best.last, best.missingLeft = first+int(s.cuts.Lines[lane]), first == 0
 		}
