@@ -18,12 +18,14 @@ func (s *Study) explain(ctx context.Context, result *Result) error {
 	if err != nil {
 		return err
 	}
+	lists := s.tallies(result.Ranking, func(u *unit, _ string) string { return u.name })
 	for _, u := range s.units {
 		u.published().Predictor.Typical = explain.Typical(s.cohort, u.problems[0].Rows, u.problems[0].Seed)
 		evidence, err := s.evidence(ctx, u, result.Ranking, last)
 		if err != nil {
 			return inGroup(u.name, err)
 		}
+		evidence.List = lists[u.name].into(summary.List{})
 		for _, group := range u.groups {
 			result.Summary.Selections()[group].Evidence = evidence
 		}
@@ -37,9 +39,7 @@ func (s *Study) evidence(ctx context.Context, u *unit, ranking *listing.Ranking,
 	validation, test := outcome.Validation.Where(served), outcome.Summary.Test
 	past, roster := s.judged(ranking, validation, outcome.Test.Where(served)), u.roster(ranking)
 	e := summary.Evidence{
-		List:           roster.list(past.cases[:len(validation.Rows)]),
-		Curve:          explain.Curve(validation.Scored(), u.rosterScores(ranking), calibration),
-		CoverageByRisk: explain.CoverageByRisk(roster.cases, roster.Scores, calibration),
+		Curve: explain.Curve(validation.Scored(), u.rosterScores(ranking), calibration),
 		Intervals: summary.TestIntervals{
 			Selected: metric.Intervals(test.Selected), HighestF1: metric.Intervals(test.HighestF1), HighestF1Tuned: metric.Intervals(test.HighestF1Tuned),
 		},
@@ -90,23 +90,6 @@ func (u *unit) roster(ranking *listing.Ranking) verdicts {
 		}
 	}
 	return v
-}
-
-// list describes a roster's list, and what the validation's cases expect of it.
-func (v *verdicts) list(validation []explain.Case) summary.List {
-	count := func(cases []explain.Case, holds func(explain.Case) bool) (n int) {
-		for _, c := range cases {
-			if holds(c) {
-				n++
-			}
-		}
-		return n
-	}
-	reached := count(validation, func(c explain.Case) bool { return c.Left && c.Listed })
-	return summary.List{
-		Size: count(v.cases, func(c explain.Case) bool { return c.Listed }), Roster: len(v.cases),
-		ExpectedCoverage: metric.Ratio(reached, count(validation, func(c explain.Case) bool { return c.Left })),
-	}
 }
 
 func overlap(o *selection.Outcome) summary.Overlap {

@@ -8,7 +8,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/metric"
-	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -81,32 +80,4 @@ func (s *Study) quotaThreshold(u *unit, value string, coverage float64) float64 
 		return threshold
 	}
 	return scored.ThresholdFor(1)
-}
-
-// list makes the list, and says what share of the validation's dropouts the same cutoffs held.
-func (s *Study) list(ranking *listing.Ranking) summary.List {
-	list := ranking.List()
-	var reached, dropouts int
-	reachedIn, dropoutsIn := map[string]int{}, map[string]int{}
-	for _, u := range s.units {
-		validation := u.published().Validation
-		for i, row := range validation.Rows {
-			group, quota := s.cohort.GroupOf(row), s.cohort.QuotaOf(row)
-			if !validation.Left[i] || !u.serves(group) {
-				continue
-			}
-			dropouts++
-			dropoutsIn[quota]++
-			if validation.Scores[i] >= ranking.Cutoff(group, quota) {
-				reached++
-				reachedIn[quota]++
-			}
-		}
-	}
-	list.ExpectedCoverage = metric.Ratio(reached, dropouts)
-	for value, quota := range list.Quotas {
-		quota.ExpectedCoverage = metric.Ratio(reachedIn[value], dropoutsIn[value])
-		list.Quotas[value] = quota
-	}
-	return list
 }

@@ -39,10 +39,17 @@ func TestCapacityWinsOverCoverage(t *testing.T) {
 	if cut := result.Summary.List; cut.Size != 25 || !cut.CutByCapacity || cut.ExpectedCoverage > 0.6 || cut.ExpectedCoverage < 0.05 {
 		t.Errorf("with a capacity of 25: %+v", cut)
 	}
+	var listedRisk, risk float64
 	for _, student := range result.Ranking.Students {
 		if student.Listed != (student.Rank <= 25) {
 			t.Fatalf("rank %d: listed is %v", student.Rank, student.Listed)
 		}
+		if risk += student.Risk; student.Listed {
+			listedRisk += student.Risk
+		}
+	}
+	if got := result.Summary.List.CoverageByRisk; math.Abs(got-listedRisk/risk) > 1e-12 {
+		t.Errorf("coverage by risk = %v, want %v", got, listedRisk/risk)
 	}
 }
 

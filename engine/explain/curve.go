@@ -32,18 +32,6 @@ func Curve(validation metric.Scored, roster []float64, calibration metric.Calibr
 	return curve
 }
 
-// CoverageByRisk is the listed students' share of a roster's summed risks.
-func CoverageByRisk(roster []Case, scores []float64, calibration metric.Calibration) float64 {
-	var listed, all float64
-	for i, c := range roster {
-		risk := calibration.Risk(scores[i])
-		if all += risk; c.Listed {
-			listed += risk
-		}
-	}
-	return share(listed, all)
-}
-
 func share(part, whole float64) float64 {
 	if whole == 0 {
 		return 0

@@ -148,9 +148,8 @@ func TestTheCurveAppliesTheRostersScoresToTheValidation(t *testing.T) {
 func TestCoverageByRiskIsAShareOfTheSummedRisks(t *testing.T) {
 	scores, same := []float64{0.1, 0.2, 0.3, 0.4}, metric.Calibration{Slope: 1}
 	onCurve := Curve(metric.Score([]float64{0.5}, []bool{true}), scores, same)[50].ByRisk
-	ofList := CoverageByRisk([]Case{{}, {Listed: true}, {}, {Listed: true}}, scores, same)
-	if math.Abs(onCurve-0.7) > 1e-3 || math.Abs(ofList-0.6) > 1e-3 {
-		t.Errorf("the top half has %v of the risk, and the list %v", onCurve, ofList)
+	if math.Abs(onCurve-0.7) > 1e-3 {
+		t.Errorf("the top half has %v of the risk", onCurve)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 type cell struct{ group, quota string }
 
 // List marks those who reach their threshold, and then leaves out the lowest risks of each quota,
-// and of the whole list, that is over its capacity. It fills all of the result but ExpectedCoverage.
+// and of the whole list, that is over its capacity. The result has no estimates of coverage.
 func (r *Ranking) List() summary.List {
 	r.cutoffs = map[cell]float64{}
 	everyone := make([]*Student, len(r.Students))

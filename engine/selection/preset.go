@@ -57,16 +57,15 @@ var schoolGrids = map[string]spec.Grid{
 	"naive-bayes": {"bandwidth": {0.5, 1, 2}, "laplace": {0, 1}},
 }
 
-// largeCohort is the number of labelled rows from which the recommended grids favour bigger
-// models over more of them.
+// largeCohort is the number of labelled rows from which slow boosting alone does as well as any
+// blend with other learners.
 const largeCohort = 50_000
 
 func recommendedGrids(rows int) map[string]spec.Grid {
 	if rows >= largeCohort {
 		return map[string]spec.Grid{
-			"mlp":            {"width": {64}, "epochs": {6}},
-			"gbdt-symmetric": {"trees": {300, 500}, "depth": {6}, "learningRate": {0.08}, "columnShare": {0.3}},
-			"gbdt-leafwise":  {"trees": {200, 400}, "learningRate": {0.04}, "minLeaf": {100}, "columnShare": {0.3}},
+			"gbdt-depthwise": {"trees": {250, 400}, "maxDepth": {6}, "learningRate": {0.03}, "minChildWeight": {10}, "columnShare": {0.3}},
+			"gbdt-leafwise":  {"trees": {400, 600}, "leaves": {31}, "learningRate": {0.015}, "minLeaf": {50}, "columnShare": {0.3}, "rowShare": {0.7}},
 		}
 	}
 	return map[string]spec.Grid{

@@ -89,8 +89,8 @@ func (equalCoverage) pick(candidates []*candidate, coverage float64, problem *Pr
 		return kept, fmt.Sprintf("It is last term's recipe, and no candidate clearly beat it: in validation it listed %s of the students for %s coverage, and %s listed %s.",
 			share(kept), percent(coverage), leader.name, share(leader))
 	}
-	return leader, fmt.Sprintf("Of %d candidates, it had the shortest lists around %s coverage: in validation it listed %s of the students.",
-		len(candidates), percent(coverage), share(leader))
+	return leader, fmt.Sprintf("No candidate had shorter lists around %s coverage: in validation it listed %s of the students.",
+		percent(coverage), share(leader))
 }
 
 func burden(fold metric.Scored, coverage float64) float64 {

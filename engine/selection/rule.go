@@ -61,6 +61,6 @@ func (published) pick(candidates []*candidate, coverage float64, _ *Problem) (*c
 			selected = c
 		}
 	}
-	return selected, fmt.Sprintf("Of %d candidates, it had the highest validation precision (%s) at its threshold for %s coverage.",
-		len(candidates), percent(selected.ratesAt(selected.threshold).Precision), percent(coverage))
+	return selected, fmt.Sprintf("No candidate had a higher validation precision (%s) at its threshold for %s coverage.",
+		percent(selected.ratesAt(selected.threshold).Precision), percent(coverage))
 }

@@ -5,6 +5,9 @@ import (
 	"golang.org/x/text/message"
 )
 
+// agreement is how far the two estimates of coverage may differ and still be given as one figure.
+const agreement = 0.05
+
 // Decision says in a sentence what the run asks of counsellors.
 func (r *Run) Decision() string {
 	p, list := message.NewPrinter(language.English), r.List
@@ -14,8 +17,11 @@ func (r *Run) Decision() string {
 	case list.Size == 0:
 		return p.Sprintf("None of the %d students reaches the threshold, so nobody is listed.", list.Roster)
 	}
-	decision := p.Sprintf("Contact these %d of %d students; expect to reach about %.0f%% of those who will leave.",
-		list.Size, list.Roster, 100*list.ExpectedCoverage)
+	reach := p.Sprintf("about %.0f%%", 100*list.ExpectedCoverage)
+	if low, high := min(list.ExpectedCoverage, list.CoverageByRisk), max(list.ExpectedCoverage, list.CoverageByRisk); high-low > agreement {
+		reach = p.Sprintf("between %.0f%% and %.0f%%", 100*low, 100*high)
+	}
+	decision := p.Sprintf("Contact these %d of %d students; expect to reach %s of those who will leave.", list.Size, list.Roster, reach)
 	if r.Cohort.Retrospective {
 		decision += " This run is retrospective: these students' outcomes are already known."
 	}

@@ -4,9 +4,6 @@ package summary
 type Evidence struct {
 	// List is the part of the run's list that this model made.
 	List List `json:"list"`
-	// CoverageByRisk is the listed students' share of the roster's summed risks. It is a second
-	// estimate of coverage, which does not assume that the roster scores as validation did.
-	CoverageByRisk float64 `json:"coverageByRisk,omitempty"`
 	// Curve is the coverage that validation expects of each length of list, in steps of 1%.
 	Curve []CurvePoint `json:"curve,omitempty"`
 	// Intervals qualify the rows of [Test].

@@ -64,6 +64,9 @@ type List struct {
 	Roster int `json:"roster"`
 	// ExpectedCoverage is the share of coming dropouts that validation expects the list to hold.
 	ExpectedCoverage float64 `json:"expectedCoverage"`
+	// CoverageByRisk is the listed students' share of the roster's summed risks: a second estimate,
+	// which does not assume that the roster's leavers score as validation's did.
+	CoverageByRisk float64 `json:"coverageByRisk,omitempty"`
 	// Capacity is the most students allowed, when the spec sets a limit.
 	Capacity int `json:"capacity,omitempty"`
 	// CutByCapacity is true when a capacity left out students whom coverage would list.

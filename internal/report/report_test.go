@@ -142,7 +142,7 @@ func TestAHeldRunOpensWithItsHolds(t *testing.T) {
 
 func TestAShiftedRosterGetsASecondEstimate(t *testing.T) {
 	run := study(t, func(*engine.Request) {})
-	second := fmt.Sprintf("own risks gives %.0f%%", 100*run.Evidence.CoverageByRisk)
+	second := fmt.Sprintf("own risks gives %.0f%%", 100*run.Evidence.List.CoverageByRisk)
 	if strings.Contains(open(t, run).text, second) {
 		t.Error("a roster like the earlier students is doubted")
 	}
