@@ -77,7 +77,7 @@ func (r *reconciler) createJob(ctx context.Context, selection *v1alpha1.DropoutS
 	case apierrors.IsAlreadyExists(err):
 		var existing batchv1.Job
 		if err = r.live.Get(ctx, client.ObjectKeyFromObject(j), &existing); err == nil &&
-			!(metav1.IsControlledBy(&existing, selection) && existing.Labels[v1alpha1.ManagedByLabel] == v1alpha1.ManagedBy) {
+			(!metav1.IsControlledBy(&existing, selection) || existing.Labels[v1alpha1.ManagedByLabel] != v1alpha1.ManagedBy) {
 			return stalled(v1alpha1.ReasonJobRejected, "a Job named %s exists and is not this resource's; delete it", j.Name)
 		}
 	case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):

@@ -9,6 +9,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
@@ -71,11 +72,13 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	}
 	if err := errors.Join(
 		r.watch(mgr),
-		mgr.Add(collector{mgr.GetCache()}),
+		mgr.Add(collector{&r.overview}),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("resources", func(probe *http.Request) error {
 			// It fails without the CRD or the right to read it, on a replica that does not lead too.
-			_, err := mgr.GetCache().GetInformer(probe.Context(), &v1alpha1.DropoutSelection{})
+			watched := new(metav1.PartialObjectMetadata)
+			watched.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.Kind))
+			_, err := mgr.GetCache().GetInformer(probe.Context(), watched)
 			return err
 		}),
 	); err != nil {
@@ -87,7 +90,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 func (r *reconciler) watch(mgr manager.Manager) error {
 	edited := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 	return builder.ControllerManagedBy(mgr).
-		For(&v1alpha1.DropoutSelection{}, builder.WithPredicates(edited)).
+		For(&v1alpha1.DropoutSelection{}, builder.OnlyMetadata, builder.WithPredicates(edited)).
 		Owns(&batchv1.Job{}).
 		Watches(&batchv1.Job{}, handler.EnqueueRequestsFromMapFunc(r.nextInQueue), builder.WithPredicates(slotFreed)).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(selectionOfPod)).
@@ -139,11 +142,6 @@ func slim(object any) (any, error) {
 		object.Spec.Template = corev1.PodTemplateSpec{}
 	case *corev1.Pod:
 		object.Spec = corev1.PodSpec{}
-	case *v1alpha1.DropoutSelection:
-		object.Status.History = nil
-		if object.Status.Current != nil {
-			object.Status.Current.List.Entries = nil
-		}
 	}
 	return cache.TransformStripManagedFields()(object)
 }

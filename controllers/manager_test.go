@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"slices"
@@ -38,6 +39,7 @@ func (r recorder) RoundTrip(request *http.Request) (*http.Response, error) {
 // operate runs the whole operator on the real clock, with only the rights that the chart grants
 // for one namespace. It returns the requests that the operator makes.
 func (w *world) operate() *transcript {
+	probes := freeAddress(w)
 	namespace := w.selection.Namespace
 	mustExecute(w, "", "helm", "install", "test", chart, "-n", namespace, "--set", "image.repository=localhost/dropout,crd.install=false,namespaces={"+namespace+"}")
 	requests := new(transcript)
@@ -47,10 +49,21 @@ func (w *world) operate() *transcript {
 
 	stopped := make(chan error)
 	go func() {
-		stopped <- Run(w.Context(), config, Options{Image: w.Image, Namespaces: []string{namespace}, MaxRuns: 1, PollInterval: time.Hour, MetricsAddress: "0"})
+		stopped <- Run(w.Context(), config, Options{Image: w.Image, Namespaces: []string{namespace}, MaxRuns: 1, PollInterval: time.Hour, MetricsAddress: "0", ProbeAddress: probes})
 	}()
 	w.Cleanup(func() { must(w, <-stopped) })
+	eventually(w, "readiness", func() bool {
+		reply, err := http.Get("http://" + probes + "/readyz")
+		return err == nil && reply.Body.Close() == nil && reply.StatusCode == http.StatusOK
+	})
 	return requests
+}
+
+func freeAddress(tb testing.TB) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(tb, err)
+	defer listener.Close()
+	return listener.Addr().String()
 }
 
 func eventually(tb testing.TB, what string, holds func() bool) {
@@ -133,6 +146,13 @@ func TestTheWholeOperator(t *testing.T) {
 			}
 		}
 	})
+	t.Run("a deleted resource leaves no metric, and the bucket alone", func(t *testing.T) {
+		must(t, admin.Delete(t.Context(), first.selection))
+		eventually(t, "the end of its series", func() bool { return !strings.Contains(scrape(t), `name="students"`) })
+		if got := first.published(); got != id {
+			t.Errorf("the bucket publishes %q", got)
+		}
+	})
 	t.Run("only our Jobs and pods are cached", func(t *testing.T) {
 		for request := range strings.SplitSeq(requests.String(), "\n") {
 			path, query, _ := strings.Cut(request, "?")
@@ -163,5 +183,18 @@ func TestTheChartUpgradesItsCRDAndKeepsIt(t *testing.T) {
 	}
 	if output, err := execute(t, "", "helm", "template", "test", chart, "--set", "image.repository=a,maxRun=2"); err == nil || !strings.Contains(output, "maxRun") {
 		t.Errorf("a misspelt value gave %v", err)
+	}
+}
+
+func TestKustomizeInstallsARestrictedOperator(t *testing.T) {
+	t.Parallel()
+	newNamespace(t)
+	// A pod template that breaks the namespace's Pod Security Standard draws a warning.
+	mustExecute(t, "", "kubectl", "apply", "--server-side", "--warnings-as-errors", "--kustomize", "../config/default")
+	for right, want := range map[string]bool{"get secrets": true, "list secrets": false, "patch dropoutselections": false} {
+		args := append([]string{"auth", "can-i", "--as", "system:serviceaccount:dropout-system:dropout-operator"}, strings.Fields(right)...)
+		if answer, _ := execute(t, "", "kubectl", args...); (strings.TrimSpace(answer) == "yes") != want {
+			t.Errorf("may the operator %s? %s", right, answer)
+		}
 	}
 }

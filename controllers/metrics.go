@@ -2,13 +2,9 @@ package controllers
 
 import (
 	"context"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
-
-	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 )
 
 func gauge(name, help string, labels ...string) *prometheus.Desc {
@@ -26,11 +22,10 @@ var (
 	coverageGauge  = gauge("expected_coverage_ratio", "The share of coming dropouts that the published list is expected to hold.")
 )
 
-// collector derives the metrics from the cached statuses at each scrape, so that none outlives its
-// resource or disagrees with it.
-type collector struct{ cache client.Reader }
+// collector derives the metrics from the statuses at each scrape, so that none outlives its resource.
+type collector struct{ overview *overview }
 
-// Start serves the metrics for as long as this replica leads, so that each series appears once.
+// Start serves the metrics for as long as this replica leads.
 func (c collector) Start(ctx context.Context) error {
 	if err := metrics.Registry.Register(c); err != nil {
 		return err
@@ -47,16 +42,9 @@ func (collector) Describe(out chan<- *prometheus.Desc) {
 }
 
 func (c collector) Collect(out chan<- prometheus.Metric) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	var all v1alpha1.DropoutSelectionList
-	if err := c.cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
-		out <- prometheus.NewInvalidMetric(conditionGauge, err)
-	}
-	for _, selection := range all.Items {
-		status := selection.Status
+	for name, status := range c.overview.all() {
 		emit := func(desc *prometheus.Desc, value float64, labels ...string) {
-			out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append([]string{selection.Namespace, selection.Name}, labels...)...)
+			out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append([]string{name.Namespace, name.Name}, labels...)...)
 		}
 		for _, condition := range status.Conditions {
 			emit(conditionGauge, 1, condition.Type, string(condition.Status), condition.Reason)

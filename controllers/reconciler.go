@@ -31,14 +31,19 @@ type reconciler struct {
 	events events.EventRecorder
 	clock  clock.PassiveClock
 	open   opener
-	slots  slots
+
+	slots    slots
+	overview overview
 }
 
 // Reconcile brings one resource a step closer to having the current term's list.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	selection := new(v1alpha1.DropoutSelection)
-	if err := r.live.Get(ctx, request.NamespacedName, selection); err != nil || selection.DeletionTimestamp != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	if err := r.live.Get(ctx, request.NamespacedName, selection); client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
+	} else if err != nil || selection.DeletionTimestamp != nil {
+		r.overview.forget(request.NamespacedName)
+		return reconcile.Result{}, nil
 	}
 	work, cancel := context.WithTimeout(ctx, workTimeout)
 	defer cancel()

@@ -3,7 +3,6 @@ package controllers
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -28,10 +27,7 @@ type process struct {
 }
 
 func startOperator(b *testing.B, binary string) *process {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(b, err)
-	address := listener.Addr().String()
-	must(b, listener.Close())
+	address := freeAddress(b)
 	command := exec.CommandContext(b.Context(), binary, "operator", "--image=localhost/dropout", "--probe-address=0", "--metrics-address="+address)
 	command.Env = []string{"KUBECONFIG=" + kubeconfig(b)}
 	must(b, command.Start())

@@ -65,27 +65,16 @@ var slotFreed = predicate.Funcs{
 }
 
 // nextInQueue returns the resources that have waited longest for a slot. Any that it misses poll.
-func (r *reconciler) nextInQueue(ctx context.Context, _ client.Object) []reconcile.Request {
-	var all v1alpha1.DropoutSelectionList
-	if r.cached.List(ctx, &all, client.UnsafeDisableDeepCopy) != nil {
-		return nil
-	}
-	type waiting struct {
-		name  types.NamespacedName
-		since time.Time
-	}
-	var queue []waiting
-	for i := range all.Items {
-		selection := &all.Items[i]
-		condition := meta.FindStatusCondition(selection.Status.Conditions, v1alpha1.ConditionReady)
-		if condition != nil && condition.Reason == v1alpha1.ReasonQueued && selection.Status.Active == nil {
-			queue = append(queue, waiting{client.ObjectKeyFromObject(selection), condition.LastTransitionTime.Time})
+func (r *reconciler) nextInQueue(context.Context, client.Object) []reconcile.Request {
+	var queue []reconcile.Request
+	since := map[reconcile.Request]time.Time{}
+	for name, status := range r.overview.all() {
+		condition := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+		if condition.Reason == v1alpha1.ReasonQueued && status.Active == nil {
+			request := reconcile.Request{NamespacedName: name}
+			queue, since[request] = append(queue, request), condition.LastTransitionTime.Time
 		}
 	}
-	slices.SortFunc(queue, func(a, b waiting) int { return a.since.Compare(b.since) })
-	requests := make([]reconcile.Request, min(len(queue), r.MaxRuns))
-	for i := range requests {
-		requests[i].NamespacedName = queue[i].name
-	}
-	return requests
+	slices.SortFunc(queue, func(a, b reconcile.Request) int { return since[a].Compare(since[b]) })
+	return queue[:min(len(queue), r.MaxRuns)]
 }

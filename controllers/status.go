@@ -54,7 +54,7 @@ func describe(f *facts, p plan) v1alpha1.DropoutSelectionStatus {
 	if !upToDate && p.current != nil && published.message != message {
 		message += "; " + published.message
 	}
-	if termsRunOut(status) {
+	if termsRunOut(&status) {
 		message += fmt.Sprintf("; no term follows %s, so add one to schedule.terms", status.Term.Name)
 	}
 	set(v1alpha1.ConditionReady, p.state.condition == v1alpha1.ConditionReady, p.state.reason, message)
@@ -86,12 +86,13 @@ func freshness(f *facts, p plan) (bool, state) {
 	return false, state{reason: p.state.reason, message: "the published list is from an earlier run, " + p.current.Run}
 }
 
-func termsRunOut(status v1alpha1.DropoutSelectionStatus) bool {
+func termsRunOut(status *v1alpha1.DropoutSelectionStatus) bool {
 	return status.Term != nil && status.NextTerm == nil
 }
 
 // report writes a status that has changed, and announces a new reason or a new list.
 func (r *reconciler) report(ctx context.Context, selection *v1alpha1.DropoutSelection, status v1alpha1.DropoutSelectionStatus) error {
+	r.overview.note(client.ObjectKeyFromObject(selection), status)
 	if equality.Semantic.DeepEqual(selection.Status, status) {
 		return nil
 	}

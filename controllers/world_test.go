@@ -153,6 +153,7 @@ func (w *world) published() ledger.ID {
 	run, err := w.ledger().Manifest(w.Context(), latest.Run)
 	if run == nil {
 		w.Fatalf("latest.json names %s, which has no manifest: %v", latest.Run, err)
+		return ""
 	}
 	for name := range run.Files {
 		_, err := w.ledger().ReadFile(w.Context(), run, name)

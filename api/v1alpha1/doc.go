@@ -1,9 +1,8 @@
 // Package v1alpha1 defines the DropoutSelection resource. The comments on its types are the field
 // reference: they become the CRD's descriptions and docs/resource.md.
 //
-// Whatever the schema admits must decode, because one resource that does not would stop the
-// operator's cache for everyone. So every int32 has bounds, and every quantity a rule stricter
-// than the generated pattern, which admits 1e1.5.
+// Whatever the schema admits must decode, or the resource would never get a status. So every int32
+// has bounds, and every quantity a rule stricter than the generated pattern, which admits 1e1.5.
 //
 // +kubebuilder:object:generate=true
 // +groupName=dropout-operator.io
