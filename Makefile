@@ -7,7 +7,7 @@ VERSION ?= dev
 IMAGE ?= localhost/dropout-operator:$(VERSION)
 
 .DEFAULT_GOAL := help
-.PHONY: help build tools test test-race e2e lint generate check-generated cross image dist/install.yaml dist
+.PHONY: help build tools test test-race e2e bench quality lint generate check-generated cross image dist/install.yaml dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z].*:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -27,6 +27,14 @@ test-race: tools ## The same under the race detector, which needs a C compiler
 e2e: ## Build the image and test it on a throwaway cluster; E2E_FLAGS go to the test binary
 	@hack/tool kubectl helm minio
 	hack/e2e $(E2E_FLAGS)
+
+bench: build ## Time us beside the Python peer; BENCH_FLAGS go to bench/speed
+	@hack/peer
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE go run ./bench/speed -python bin/peer/bin/python -rscript bin/peer/bin/Rscript $(BENCH_FLAGS)
+
+quality: ## Compare each candidate's quality with the peer's
+	@hack/peer
+	go run ./bench/quality -python bin/peer/bin/python
 
 lint: ## Run go vet and golangci-lint
 	@hack/tool golangci-lint

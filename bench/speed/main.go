@@ -14,6 +14,7 @@ import (
 var (
 	data    = flag.String("data", os.Getenv("DROPOUT_TEST_DATA"), "the `folder` of public cohorts")
 	python  = flag.String("python", "python3", "a Python with the peer's libraries")
+	rscript = flag.String("rscript", "Rscript", "an R with glmnet")
 	dropout = flag.String("dropout", "bin/dropout", "our `binary`")
 	only    = flag.String("only", "", "a `regexp` that picks comparisons, such as selection/uci or learner/")
 )
@@ -32,7 +33,7 @@ type comparison struct {
 func main() {
 	flag.Parse()
 	picked := regexp.MustCompile(*only)
-	for _, t := range []table{selections(), shapes(), loneLearners(), scale()} {
+	for _, t := range []table{selections(), shapes(), loneLearners(), lassoPaths(), paths(), scale(), shards()} {
 		started := false
 		for _, c := range t.cases {
 			if !picked.MatchString(t.name + "/" + c.name) {

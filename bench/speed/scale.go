@@ -13,6 +13,9 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
+// containerOf4GiB is the limit that dropout gives Go in a container of that size.
+const containerOf4GiB = "GOMEMLIMIT=3686MiB"
+
 // scale times the recommended preset on ever more rows of 92 columns. The peer takes no part.
 func scale() table {
 	t := table{name: "scale", header: "| Rows | Time | Per 1,000 rows | Memory | Test ROC AUC |"}
@@ -26,7 +29,7 @@ func scale() table {
 			clear(files)
 			debug.FreeOSMemory()
 			var run summary.Run
-			spent, err := measure(ctx, &run, *dropout, "run", path, "--json", "--out", scratch, "--id", c.ID[0], "--label", c.Outcome.Column,
+			spent, err := measure(ctx, &run, "env", containerOf4GiB, *dropout, "run", path, "--json", "--out", scratch, "--id", c.ID[0], "--label", c.Outcome.Column,
 				"--dropout", c.Outcome.Dropout[0], "--unresolved", strings.Join(c.Outcome.Unresolved, ","))
 			if err == nil {
 				fmt.Printf("| %d | %.1f s | %.3f s | %.0f MiB | %.3f |\n", rows, spent.seconds, 1000*spent.seconds/float64(rows), spent.mebibytes, run.Test.ROCAUC)

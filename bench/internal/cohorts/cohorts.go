@@ -18,7 +18,7 @@ type Cohort struct {
 	Name string
 	// Spec's path is within the data folder.
 	Spec      spec.Cohort
-	separator string // for the peer, unless it is a comma
+	Separator string // for the peer, unless it is a comma
 }
 
 // All lists the cohorts, smallest first. Like the peer, we are given no ids and no terms.
@@ -52,7 +52,7 @@ func (c Cohort) Load(ctx context.Context, data string) (*cohort.Cohort, error) {
 // PeerArgs describes the cohort to the scripts in bench/peer.
 func (c Cohort) PeerArgs(data string) []string {
 	outcome := c.Spec.Outcome
-	args := []string{filepath.Join(data, c.Spec.Path), "--sep", cmp.Or(c.separator, ","), "--label", outcome.Column, "--positive", outcome.Dropout[0]}
+	args := []string{filepath.Join(data, c.Spec.Path), "--sep", cmp.Or(c.Separator, ","), "--label", outcome.Column, "--positive", outcome.Dropout[0]}
 	args = append(append(args, "--unresolved"), outcome.Unresolved...)
 	return append(append(args, "--exclude"), c.Spec.Exclude...)
 }
