@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -42,7 +43,22 @@ func (l *loader) describe(c *Cohort, locate func(name string) (*table.Column, []
 	c.Group, c.Quota = category(l.spec.GroupBy), category(l.layout.Quota)
 }
 
-const mostAuditGroups = 12
+const mostAuditGroups, mostGroups = 12, 200
+
+// refuseTinyGroups keeps a column of names or ids from becoming groups or quotas, whose values
+// stand in the manifest and the report.
+func (c *Cohort) refuseTinyGroups() error {
+	students := c.students(allRows(len(c.Student)))
+	for _, a := range []*Attribute{c.Group, c.Quota} {
+		if a != nil && len(a.Levels) > mostAuditGroups && 2*len(a.Levels) > students {
+			return badinput.Errorf("column %q has %d values for %d students, so it tells students apart: name another in cohort.groupBy or selection.quotas.column", a.Name, len(a.Levels), students)
+		}
+	}
+	if c.Group != nil && len(c.Group.Levels) > mostGroups {
+		return badinput.Errorf("cohort.groupBy: column %q has %d values, more than the limit of %d; selection.quotas gives each a list from one model", c.Group.Name, len(c.Group.Levels), mostGroups)
+	}
+	return nil
+}
 
 // quartiles bands a column of amounts or dates, such as an age, into groups that can be audited.
 func quartiles(name string, c *table.Column, rows []int32) Attribute {

@@ -23,6 +23,7 @@ var (
 	termWords         = words(`\b(term|semester|presentation|year|period|session|quarter|strm)\b`)
 	seasonWords       = words(`\b(season|term|semester|quarter|session)$`)
 	degreeWords       = words(`degree|graduat|\bgrad\b|award|confer`)
+	plannedWords      = words(`expect|\bexp\b|anticip|plan|project|intend`)
 	outcomeWords      = words(`status|outcome|result|target|label`)
 	dropoutWords      = words(`drop|withdr|\bleft\b|leaver|quit|abandon|attrit|discontinu|evas`)
 	expelledWords     = words(`expel|dismiss`)
@@ -33,8 +34,9 @@ var (
 	codeWords         = words(`\b(code|cip|course|program|programme|major|occupation|qualification|status|mode|zip|postcode|region|school|campus|type|id)$`)
 	registrationWords = words(`attempt|regist|program|major|\bcip\b|campus|\blevel\b|\bload\b`)
 
-	wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	nonLetter = regexp.MustCompile(`\PL+`)
+	wordBreak    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	severalWords = regexp.MustCompile(`\pL,? \pL`)
+	nonLetter    = regexp.MustCompile(`\PL+`)
 )
 
 func (v vocabulary) in(name string) bool {
@@ -62,7 +64,7 @@ func (p *proposal) guessID() {
 	s, best := p.sheets[0], 0
 	for _, c := range p.free(s) {
 		shared := len(p.sheets) > 1 && p.sheets[1].find(c.Name) != nil
-		if !shared && (len(p.sheets) > 1 || contactWords.in(c.Name) || !idWords.in(c.Name) && c.Kind != table.Text) {
+		if !shared && (len(p.sheets) > 1 || contactWords.in(c.Name) || holdsNames(c) || !idWords.in(c.Name) && c.Kind != table.Text) {
 			continue
 		}
 		score := len(values(c))
@@ -81,6 +83,11 @@ func (p *proposal) guessID() {
 	if best == 0 {
 		p.note("No column looks like a student's id, so the list will carry row numbers.")
 	}
+}
+
+// holdsNames reports whether most values of a text column are several words.
+func holdsNames(c *table.Column) bool {
+	return c.Kind == table.Text && shareOf(allRows(len(c.Levels)), func(i int32) bool { return severalWords.MatchString(c.Levels[i]) }) > 0.5
 }
 
 // repeats counts the rows whose values in the given columns are those of another row.
@@ -118,10 +125,13 @@ func (p *proposal) guessTerm() {
 	fewest := p.repeats(p.spec.ID...)
 	for _, wantDated := range []bool{true, false} {
 		for _, c := range p.free(p.sheets[0]) {
-			if terms, dated := holdsTerms(c); !terms || dated != wantDated || !dated && !termWords.in(c.Name) || fewest == 0 {
+			// Words that the calendar cannot read are still terms: their order is then asked for.
+			terms, dated := holdsTerms(c)
+			if !terms && c.Kind != table.Category || dated != wantDated || !dated && !termWords.in(c.Name) || fewest == 0 {
 				continue
 			}
-			if repeats := p.repeats(p.spec.ID[0], c.Name); repeats < fewest {
+			// A term has many students, unlike a date of birth.
+			if repeats := p.repeats(p.spec.ID[0], c.Name); repeats < fewest && fewestStudents*len(values(c)) <= p.sheets[0].Rows {
 				fewest, p.spec.Term = repeats, c.Name
 			}
 		}
@@ -141,20 +151,35 @@ func (p *proposal) guessTerm() {
 	}
 }
 
+// guessDegreeTerm prefers a column that is spelled like the records' terms to one of dates.
+func (p *proposal) guessDegreeTerm() (name string) {
+	if p.spec.Term == "" {
+		return ""
+	}
+	terms := p.sheets[0].find(p.spec.Term).Levels
+	for _, c := range p.free(p.sheets...) {
+		if !degreeWords.in(c.Name) || plannedWords.in(c.Name) {
+			continue
+		}
+		if slices.ContainsFunc(c.Levels, func(level string) bool { return slices.Contains(terms, level) }) {
+			return c.Name
+		}
+		if _, dated := holdsTerms(c); dated && (name == "" || c.Kind != table.Date) {
+			name = c.Name
+		}
+	}
+	return name
+}
+
 func meansDropout(level string) bool { return dropoutWords.in(level) && !negationWords.in(level) }
 
 func (p *proposal) guessOutcome() error {
-	var (
-		o    = &p.spec.Outcome
-		best int
-	)
+	o, best := &p.spec.Outcome, 0
+	// Absence is on record everywhere, and statuses are often entered late.
+	if o.DegreeTerm = p.guessDegreeTerm(); o.DegreeTerm != "" {
+		return nil
+	}
 	for _, c := range p.free(p.sheets...) {
-		if p.spec.Term != "" && degreeWords.in(c.Name) {
-			if _, dated := holdsTerms(c); dated {
-				o.DegreeTerm = c.Name
-				continue
-			}
-		}
 		levels, score := values(c), 0
 		switch {
 		case len(levels) > mostStatuses:
@@ -170,10 +195,6 @@ func (p *proposal) guessOutcome() error {
 		if score > best {
 			best, o.Column = score, c.Name
 		}
-	}
-	if o.DegreeTerm != "" {
-		o.Column = "" // absence is on record everywhere, and statuses are often entered late
-		return nil
 	}
 	if best == 0 {
 		return badinput.Errorf("no column of %s says who dropped out or when they graduated: add one named like status, dropout or degree_term, or give the student table too", p.spec.Path)
@@ -220,7 +241,7 @@ func (p *proposal) guessRoles() {
 	for _, c := range p.free(p.sheets...) {
 		switch {
 		case listed(slices.Concat(s.Protected, s.Carry, s.Categorical), c.Name):
-		case contactWords.in(c.Name) && c.Kind == table.Text:
+		case contactWords.in(c.Name) && c.Kind == table.Text || studentWords.in(c.Name) && holdsNames(c):
 			s.Carry = append(s.Carry, c.Name)
 		case codeWords.in(c.Name) && c.Kind == table.Number && !protectedWords.in(c.Name):
 			whole := !slices.ContainsFunc(c.Numbers, func(v float64) bool { return v-math.Trunc(v) > 0 })

@@ -131,7 +131,7 @@ func (h *history) findVisits() error {
 		}
 		h.visits[v].student, h.students[number].last = number, int32(v)
 	}
-	return nil
+	return h.requireSeasonOrder(h.records, h.regular, h.visits)
 }
 
 // separateMinorTerms makes the timeline of regular terms, and places every term on it.
@@ -152,7 +152,9 @@ func (h *history) separateMinorTerms(visitTerms []int32) ([]visit, error) {
 	if len(h.regular.terms) == 0 {
 		return nil, badinput.Errorf("%s has only minor terms: check cohort.calendar.minor", h.records.Name)
 	}
-	h.dateTerms(h.regular)
+	if h.dateTerms(h.regular); !h.scoring {
+		h.layout.Terms = h.regular.names
+	}
 	return places, nil
 }
 

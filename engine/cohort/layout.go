@@ -25,6 +25,8 @@ type Layout struct {
 	Carry    []string          `json:"carry,omitempty"`
 	Aliases  map[string]string `json:"aliases,omitempty"`
 
+	// Terms are a history's regular terms. One student's records do not show which they skipped.
+	Terms []string `json:"terms,omitempty"`
 	// SeasonRanks are the ranks of a year's regular terms.
 	SeasonRanks []int          `json:"seasonRanks,omitempty"`
 	Variables   []Variable     `json:"variables"`

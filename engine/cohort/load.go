@@ -75,6 +75,9 @@ func (l *loader) learn(ctx context.Context) (*Cohort, error) {
 	if err := l.refuseHopeless(c); err != nil {
 		return nil, err
 	}
+	if err := c.refuseTinyGroups(); err != nil {
+		return nil, err
+	}
 	return c, l.checkData(ctx, c)
 }
 

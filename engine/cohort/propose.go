@@ -22,13 +22,13 @@ func Propose(ctx context.Context, source Source, path, students string, format s
 		p.sheets = append(p.sheets, s)
 	}
 	p.guessID()
-	p.guessTerm()
+	if p.guessTerm(); students != "" && p.spec.Term == "" {
+		return spec.Cohort{}, nil, badinput.Errorf("%s has no id and term that tell its records apart, which a history needs: name those columns like student_id and term", path)
+	}
 	if err := p.guessOutcome(); err != nil {
 		return spec.Cohort{}, nil, err
 	}
-	if err := p.guessShape(students); err != nil {
-		return spec.Cohort{}, nil, err
-	}
+	p.guessShape(students)
 	p.guessRowKey()
 	p.guessRoles()
 	if err := p.try(ctx, source); err != nil {
@@ -61,19 +61,15 @@ func (p *proposal) free(sheets ...*sheet) []*table.Column {
 	return columns
 }
 
-func (p *proposal) guessShape(students string) error {
+func (p *proposal) guessShape(students string) {
 	s := &p.spec
 	if students == "" && s.Outcome.DegreeTerm == "" && !p.statusIsFinal() {
-		return nil
-	}
-	if s.Term == "" {
-		return badinput.Errorf("%s has no id and term that tell its records apart, which a history needs: name those columns like student_id and term", s.Path)
+		return
 	}
 	s.History = &spec.History{Students: students}
 	if s.Outcome.Column == "" {
 		p.note("A student counts as having left after %d regular terms with no record and no degree in %q. Transfers to other institutions count too.", defaultHorizon, s.Outcome.DegreeTerm)
 	}
-	return nil
 }
 
 // statusIsFinal reports whether a dropout's status is repeated on their earlier terms too, so that

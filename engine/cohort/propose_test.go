@@ -1,7 +1,9 @@
 package cohort_test
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/engine/cohort"
@@ -55,4 +57,26 @@ func TestProposeTellsAFinalStatusFromATermsOutcome(t *testing.T) {
 func TestProposeNeedsAnOutcome(t *testing.T) {
 	_, _, err := cohort.Propose(t.Context(), pupils.with("cohort.csv", "age,mark\n19,7\n20,3\n").open, "cohort.csv", "", spec.Format{})
 	wantBadInput(t, err, "who dropped out")
+}
+
+func TestProposeFindsDegreesInAnySpelling(t *testing.T) {
+	for first, second := range map[string]string{"Winter %[1]d": "Fall %[1]d", "SS %[1]d": "WS %d/%02d", "%02[2]d/%02[2]d-1": "%02[2]d/%02[2]d-2"} {
+		f, _ := respelled(first, second)
+		f = f.edit("students.csv", func(r record) { r["expected_graduation"] = r["degree_term"] })
+		s := propose(t, f.open, "terms.csv", "students.csv")
+		equal(t, first, []string{s.Term, s.Outcome.DegreeTerm}, []string{"term", "degree_term"})
+	}
+}
+
+func TestProposeTakesNoNameForAnIDAndNoBirthdayForATerm(t *testing.T) {
+	generated, want := synthetic.Flat(300, 3, 1)
+	row := 0
+	f := files(generated).edit("cohort.csv", func(r record) {
+		row++
+		r["id"], r["student"] = strconv.Itoa(5000+max(2, row)), "Ana Lima"+strconv.Itoa(row)
+		r["born"] = fmt.Sprintf("2003-%02d-%02d", 1+row%12, 1+row%25)
+		delete(r, want.ID[0])
+	})
+	s := propose(t, f.open, "cohort.csv", "")
+	equal(t, "id, term and carry", []any{s.ID, s.Term, s.Carry}, []any{[]string{"id"}, "", []string{"student"}})
 }

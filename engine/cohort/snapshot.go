@@ -46,6 +46,9 @@ func (l *loader) snapshot(ctx context.Context) (*Cohort, error) {
 	c := &Cohort{timeline: s.timeline, gap: 1, Term: dataset.Gather(s.term, s.order), Student: allRows(s.Rows)}
 	if s.id != nil {
 		c.Student = s.id.groups(s.order)
+		if err := s.requireSeasonOrder(s.sheet, s.timeline, c.visits()); err != nil {
+			return nil, err
+		}
 		s.resolveByLaterTerms(c)
 		s.remember(c)
 	}

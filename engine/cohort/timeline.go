@@ -2,6 +2,7 @@ package cohort
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -25,7 +26,8 @@ func timeless() *timeline {
 	return &timeline{terms: []calendar.Term{{}}, names: []string{""}, years: []float64{0}}
 }
 
-// readTerms returns a sheet's terms, and each row's index among them.
+// readTerms returns a sheet's terms, and each row's index among them. A file to score also gets
+// the model's terms before its latest.
 func (l *loader) readTerms(s *sheet) (*timeline, []int32, error) {
 	settings, columns := l.layout.Calendar, []string{l.spec.Term}
 	if settings.SeasonColumn != "" {
@@ -43,7 +45,10 @@ func (l *loader) readTerms(s *sheet) (*timeline, []int32, error) {
 		return nil, nil, badinput.Errorf("%s, column %q: %d terms are more than the limit of %d; check cohort.term", s.Name, l.spec.Term, len(names), mostTerms)
 	}
 	t := &timeline{}
-	if t.calendar, err = calendar.New(settings, names); err != nil {
+	if t.calendar, err = calendar.New(settings, slices.Concat(names, l.layout.Terms)); err != nil {
+		if len(l.layout.Terms) > 0 {
+			err = fmt.Errorf("the terms are not spelled like the model's: spell them like %q", l.layout.Terms[0])
+		}
 		return nil, nil, badinput.Errorf("%s, column %q: %w", s.Name, l.spec.Term, err)
 	}
 	terms, err := t.parse(s, Attribute{Name: l.spec.Term, Codes: codes, Levels: names})
@@ -53,6 +58,12 @@ func (l *loader) readTerms(s *sheet) (*timeline, []int32, error) {
 	spelling := map[calendar.Term]string{}
 	for code, term := range slices.Backward(terms) {
 		spelling[term] = names[code]
+	}
+	latest := slices.MaxFunc(terms, calendar.Term.Compare)
+	for _, name := range l.layout.Terms {
+		if term, err := t.calendar.Parse(name); err == nil && term.Compare(latest) < 0 {
+			spelling[term] = name
+		}
 	}
 	t.terms = slices.SortedFunc(maps.Keys(spelling), calendar.Term.Compare)
 	for _, term := range t.terms {

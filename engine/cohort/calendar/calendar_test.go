@@ -46,6 +46,7 @@ func TestTermsComeInOrder(t *testing.T) {
 		"2|9|10":                                                      {},
 		"2024F|2024W|2024S|2025F":                                     {Seasons: []string{"F", "W", "S"}},
 		"Fall 2024|Spring 2024|Fall 2025":                             {Seasons: []string{"Autumn", "Spring"}},
+		"SS 2024|WS 2024/25|SS 2025":                                  {Seasons: []string{"SS", "WS"}},
 		"michaelmas|Lent|easter":                                      {Order: []string{"Michaelmas", "Lent", "Easter"}},
 	} {
 		_, terms := parse(t, settings, strings.Split(names, "|"))

@@ -16,6 +16,7 @@ var (
 	yearLast  = regexp.MustCompile(`^(.*)` + fullYear + `(\D*)$`)
 	shortYear = regexp.MustCompile(`^(\pL*)\W?(\d\d)\W?(\pL*)$`)
 	yearSpan  = regexp.MustCompile(fullYear + ` ?[-/–] ?(?:19|20)?(\d\d)(\D|$)`)
+	namedSpan = regexp.MustCompile(`^\pL+ ?\d{4}/\d+$`) // WS 2024/25, beside SS 2025
 	isoDate   = regexp.MustCompile(`^` + fullYear + `-(\d\d)-\d\d(?:[ t]00:00:00z?)?$`)
 	digits    = regexp.MustCompile(`\d+`)
 	ordinal   = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
@@ -64,7 +65,7 @@ func (s style) split(name string) (parts, bool) {
 		return parts{year: number(name)}, count.MatchString(name)
 	case s.coded:
 		return parts{number(name) / 10, strconv.Itoa(number(name) % 10)}, code.MatchString(name)
-	case s.spans:
+	case s.spans || namedSpan.MatchString(name):
 		name = withoutSpan(name)
 	}
 	if m := isoDate.FindStringSubmatch(name); m != nil {
