@@ -2,7 +2,6 @@ package engine
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -39,14 +38,13 @@ func (s *Study) capacityShare() float64 {
 	return metric.Ratio(capacity.Of(roster), roster)
 }
 
-// fitThresholds sets the thresholds that depend on the counsellors' limits: the one that fills a
-// capacity, and those of the quotas.
+// fitThresholds sets the thresholds that depend on the counsellors' limits: those of the quotas,
+// and those that fill a capacity with the highest risks of all groups.
 func (s *Study) fitThresholds(ranking *listing.Ranking) {
-	share := s.capacityShare()
 	for _, u := range s.units {
 		predictor := u.published().Predictor
-		if scores := u.rosterScores(ranking); share > 0 && len(scores) > 0 {
-			predictor.Threshold = scores[len(scores)-max(1, int(math.Ceil(share*float64(len(scores))-1e-9)))]
+		if s.capacityShare() > 0 && len(u.rosterScores(ranking)) > 0 {
+			predictor.Threshold = 0
 		}
 		if s.cohort.Quota == nil {
 			continue
@@ -61,6 +59,10 @@ func (s *Study) fitThresholds(ranking *listing.Ranking) {
 				predictor.QuotaThresholds[value] = 0
 			}
 		}
+	}
+	if s.procedure.FillsCapacity() {
+		ranking.List()
+		ranking.RaiseThresholds()
 	}
 }
 

@@ -1,13 +1,17 @@
 package engine_test
 
 import (
+	"encoding/csv"
+	"io"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
@@ -113,5 +117,63 @@ func TestALotDecidesAmongEqualScores(t *testing.T) {
 	}
 	if shared > 15 {
 		t.Errorf("two seeds drew %d of the same 20 from a large tie", shared)
+	}
+}
+
+func TestACapacityGoesToTheHighestRisksOfAllGroups(t *testing.T) {
+	request := campuses(t)
+	request.Cohort.GroupBy, request.Selection.Capacity = "Campus", "100"
+	result := run(t, request)
+	lowestListed, highestLeftOut := 1.0, 0.0
+	for _, student := range result.Ranking.Students {
+		if student.Listed {
+			lowestListed = min(lowestListed, student.Risk)
+		} else {
+			highestLeftOut = max(highestLeftOut, student.Risk)
+		}
+	}
+	if list := result.Summary.List; highestLeftOut > lowestListed || list.Size != 100 || list.CutByCapacity {
+		t.Errorf("a risk of %v is listed and one of %v is not: %+v", lowestListed, highestLeftOut, list)
+	}
+}
+
+func TestALateStudentIsJudgedAsTheRosterWas(t *testing.T) {
+	for name, limits := range map[string]spec.Selection{
+		"a share":        {Capacity: "10%"},
+		"a cut coverage": {Coverage: "90%", Capacity: "25"},
+		"quotas":         {Quotas: &spec.Quotas{Column: "Campus", Each: spec.Quota{Capacity: "5"}}},
+	} {
+		request := campuses(t)
+		limits.Learners, limits.Grids = []string{"lasso"}, request.Selection.Grids
+		request.Selection = limits
+		result := run(t, request)
+		whole, _ := request.Source(t.Context(), request.Cohort.Path)
+		records, err := csv.NewReader(io.NewSectionReader(whole[0].ReaderAt, 0, whole[0].Size)).ReadAll()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, student := range result.Ranking.Students[:50] {
+			id := result.Ranking.Cohort.Key(student.Row)
+			own := records[slices.IndexFunc(records, func(record []string) bool { return slices.Contains(record, id) })]
+			late := table.Sheet{Header: records[0], Numeric: slices.Repeat([]bool{true}, len(own)), Rows: [][]string{own}}
+			_, list, err := engine.Score(t.Context(), result.Model, inMemory(map[string][]byte{"late": late.CSV()}), "late", "")
+			if err != nil || (list.Size == 1) != student.Listed {
+				t.Fatalf("%s: rank %d has listed=%v, but alone gives %+v, %v", name, student.Rank, student.Listed, list, err)
+			}
+		}
+	}
+}
+
+func TestStudentsAreNotGroups(t *testing.T) {
+	request := campuses(t)
+	id := request.Cohort.ID[0]
+	request.Cohort.GroupBy = id
+	_, grouped := engine.Prepare(t.Context(), request)
+	request.Cohort.GroupBy, request.Selection.Quotas = "", &spec.Quotas{Column: id, Each: spec.Quota{Capacity: "1"}}
+	_, limited := engine.Prepare(t.Context(), request)
+	for _, err := range []error{grouped, limited} {
+		if !badinput.Is(err) || !strings.Contains(err.Error(), "tells students apart") {
+			t.Errorf("got %v", err)
+		}
 	}
 }

@@ -38,7 +38,9 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	s.fitThresholds(result.Ranking)
-	result.Summary = s.summary(result.Ranking)
+	list := s.list(result.Ranking)
+	result.Ranking.RaiseThresholds()
+	result.Summary = s.summary(result.Ranking, list)
 	if err := s.recall(result); err != nil {
 		return nil, err
 	}
@@ -74,7 +76,7 @@ func (s *Study) model() *model.File {
 	asked := s.request.Selection
 	file := &model.File{
 		FormatVersion: model.FormatVersion, Seed: asked.Seed, Layout: s.cohort.Layout,
-		Capacity: asked.Capacity, Quotas: asked.Quotas, Groups: map[string]*model.Predictor{},
+		Roster: s.RosterSize(), Capacity: asked.Capacity, Quotas: asked.Quotas, Groups: map[string]*model.Predictor{},
 	}
 	for _, u := range s.units {
 		file.Groups[u.name] = u.published().Predictor
@@ -82,10 +84,10 @@ func (s *Study) model() *model.File {
 	return file
 }
 
-func (s *Study) summary(ranking *listing.Ranking) summary.Run {
+func (s *Study) summary(ranking *listing.Ranking, list summary.List) summary.Run {
 	run := summary.Run{
 		Preset: string(s.procedure.Preset), Seed: s.request.Selection.Seed, Cohort: s.cohort.Summary,
-		List: s.list(ranking), Findings: slices.Clone(s.findings),
+		List: list, Findings: slices.Clone(s.findings),
 	}
 	groups := map[string]*summary.Selection{}
 	for _, u := range s.units {

@@ -11,8 +11,9 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 )
 
-// Score lists a roster with a published model, under the model's thresholds and capacity. For a
-// history, roster holds term records and students is the student table, if the model used one.
+// Score lists a roster with a published model. Fewer students than the model's own roster, such as
+// late enrolments, are listed by the thresholds alone, which say what it took to be on that list.
+// For a history, roster holds term records and students is the student table, if the model used one.
 // The reasons, which take longer than the scores, are left to [Explain].
 func Score(ctx context.Context, m *model.File, source cohort.Source, roster, students string) (*listing.Ranking, summary.List, error) {
 	ctx = parallel.WithThreads(ctx, 0)
@@ -23,6 +24,10 @@ func Score(ctx context.Context, m *model.File, source cohort.Source, roster, stu
 	ranking, err := listing.Rank(ctx, c, m)
 	if err != nil {
 		return nil, summary.List{}, err
+	}
+	if len(ranking.Students) < m.Roster {
+		unlimited := *m
+		unlimited.Capacity, unlimited.Quotas, ranking.Model = "", nil, &unlimited
 	}
 	return ranking, ranking.List(), nil
 }

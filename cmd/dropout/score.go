@@ -50,6 +50,9 @@ ROSTER has the snapshot's columns; for a history, it holds term records.`,
 				return err
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "%d of %d students are listed.\n", list.Size, list.Roster)
+			if ranking.Cohort.Summary.Retrospective {
+				fmt.Fprintln(cmd.ErrOrStderr(), "None of them is still enrolled: the file gives each an outcome.")
+			}
 			if list.Unseen > 0 {
 				fmt.Fprintf(cmd.ErrOrStderr(), "%d values are categories that the model never saw, and counted as missing.\n", list.Unseen)
 			}

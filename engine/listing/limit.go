@@ -22,19 +22,16 @@ func (r *Ranking) List() summary.List {
 	}
 	slices.SortFunc(everyone, byRisk)
 
-	byQuota, quotas := map[string][]*Student{}, map[string]summary.List{}
+	within, quotas := byQuota(everyone), map[string]summary.List{}
 	if r.Model.Quotas != nil {
-		for _, s := range everyone {
-			byQuota[s.Quota] = append(byQuota[s.Quota], s)
+		for value, students := range within {
+			quotas[value] = r.limit(students, r.Model.QuotaFor(value).Capacity)
 		}
-	}
-	for value, students := range byQuota {
-		quotas[value] = r.limit(students, r.Model.QuotaFor(value).Capacity)
 	}
 	list := r.limit(everyone, r.Model.Capacity)
 	list.Unseen = r.Unseen
 	for value, quota := range quotas {
-		quota.Size = countListed(byQuota[value])
+		quota.Size = countListed(within[value])
 		list.CutByCapacity = list.CutByCapacity || quota.CutByCapacity
 		quotas[value], list.Quotas = quota, quotas
 	}
@@ -71,6 +68,14 @@ func (r *Ranking) Cutoff(group, quota string) float64 {
 		return math.Inf(1)
 	}
 	return predictor.ThresholdFor(quota)
+}
+
+func byQuota(students []*Student) map[string][]*Student {
+	within := map[string][]*Student{}
+	for _, s := range students {
+		within[s.Quota] = append(within[s.Quota], s)
+	}
+	return within
 }
 
 func countListed(students []*Student) int {

@@ -25,8 +25,10 @@ const MaxBytes = 4 << 30
 type File struct {
 	FormatVersion int `json:"formatVersion"`
 	// Seed breaks ties between equal scores.
-	Seed     int64         `json:"seed"`
-	Layout   cohort.Layout `json:"layout"`
+	Seed   int64         `json:"seed"`
+	Layout cohort.Layout `json:"layout"`
+	// Roster is the number of students that Capacity and Quotas were applied to.
+	Roster   int           `json:"roster,omitempty"`
 	Capacity spec.Capacity `json:"capacity,omitempty"`
 	Quotas   *spec.Quotas  `json:"quotas,omitempty"`
 	// Groups holds a predictor per group. The one under "" serves every other student.
