@@ -12,7 +12,10 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
+
+	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 )
 
 func allocated(work func()) uint64 {
@@ -25,29 +28,31 @@ func allocated(work func()) uint64 {
 
 // inflating is a gzip file of a start and then a megabyte of pattern, so many times.
 func inflating(start, pattern string, megabytes int) string {
-	return gzipped(start) + strings.Repeat(gzipped(strings.Repeat(pattern, 1<<20/len(pattern))), megabytes)
+	return tabletest.Gzipped(start) + strings.Repeat(tabletest.Gzipped(strings.Repeat(pattern, 1<<20/len(pattern))), megabytes)
 }
 
 // archive is a workbook whose entry is written by fill.
 func archive(fill func(*zip.Writer)) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	must(w.Create("xl/workbook.xml"))
+	tabletest.Must(w.Create("xl/workbook.xml"))
 	fill(w)
-	check(w.Close())
+	tabletest.Check(w.Close())
 	return out.String()
 }
 
 func declaring(name string, size uint64) string {
-	return archive(func(w *zip.Writer) { must(w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: size})) })
+	return archive(func(w *zip.Writer) {
+		tabletest.Must(w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: size}))
+	})
 }
 
 // claiming is a Parquet file whose footer has been made to claim a number of rows.
 func claiming(rows int64) string {
-	saved := sample{{"a"}, {1.0}}.parquet(true)
-	metadata := must(parquet.OpenFile(strings.NewReader(saved), int64(len(saved)))).Metadata()
+	saved := tabletest.Sample{{"a"}, {1.0}}.Parquet(true)
+	metadata := tabletest.Must(parquet.OpenFile(strings.NewReader(saved), int64(len(saved)))).Metadata()
 	metadata.RowGroups[0].NumRows = rows
-	footer := must(thrift.Marshal(new(thrift.CompactProtocol), metadata))
+	footer := tabletest.Must(thrift.Marshal(new(thrift.CompactProtocol), metadata))
 	return saved + string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))) + "PAR1"
 }
 
@@ -59,19 +64,19 @@ func TestSmallFilesPastALimitAreRefusedCheaply(t *testing.T) {
 	}{
 		"rows":       {func() string { return inflating("a,b\n", "1,2\n", 500) }, "limit of 20000000 rows"},
 		"cells":      {func() string { return inflating(wide, strings.Repeat("1,", 999)+"1\n"+strings.Repeat("\n", 2000), 2) }, "limit of 500000000 cells"},
-		"columns":    {func() string { return gzipped(strings.Repeat("a,", 400_000) + "\n") }, "limit of 20000 columns"},
+		"columns":    {func() string { return tabletest.Gzipped(strings.Repeat("a,", 400_000) + "\n") }, "limit of 20000 columns"},
 		"one line":   {func() string { return inflating("a,b\n", "x", 500) }, "line 2 starts a row longer than the limit"},
 		"open quote": {func() string { return inflating("a,b\n1,\"", strings.Repeat("x", 999)+"\n", 8) }, "line 2 starts a row longer than the limit"},
 		"sheet":      {func() string { return declaring("xl/worksheets/sheet1.xml", maxBytes+1) }, "limit of 8 GiB"},
 		"styles":     {func() string { return declaring("xl/styles.xml", 1<<30) }, "limit of 64 MiB"},
 		"sheet's row": {func() string {
 			return archive(func(w *zip.Writer) {
-				must(io.WriteString(must(w.Create("xl/worksheets/sheet1.xml")), strings.Repeat("<c/>", 3<<20)))
+				tabletest.Must(io.WriteString(tabletest.Must(w.Create("xl/worksheets/sheet1.xml")), strings.Repeat("<c/>", 3<<20)))
 			})
 		}, "limit of 8 MiB"},
 		"Parquet rows": {func() string { return claiming(1 << 40) }, "limit of 20000000 rows"},
 		"Parquet page": {func() string {
-			return sample{{"a"}, {strings.Repeat("x", 65<<20)}}.parquet(true, parquet.Compression(&parquet.Snappy), parquet.SkipPageBounds("a"), parquet.DataPageStatistics(false))
+			return tabletest.Sample{{"a"}, {strings.Repeat("x", 65<<20)}}.Parquet(true, parquet.Compression(&parquet.Snappy), parquet.SkipPageBounds("a"), parquet.DataPageStatistics(false))
 		}, "limit of 64 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -83,12 +88,37 @@ func TestSmallFilesPastALimitAreRefusedCheaply(t *testing.T) {
 	}
 }
 
+// garbling is a codec that writes the same bytes for every page.
+type garbling struct {
+	compress.Codec
+	page string
+}
+
+func (g garbling) Encode(dst, _ []byte) ([]byte, error) { return append(dst[:0], g.page...), nil }
+
+func TestADamagedPageIsRefusedCheaply(t *testing.T) {
+	for _, codec := range []garbling{
+		{&parquet.Lz4Raw, "\xff\xff\xff\xff"},
+		{&parquet.Snappy, "\xff\xff\xff\xff\x01"},
+		{&parquet.Zstd, "\x28\xb5\x2f\xfd\x80\x50\x00\x00\x00\x10\x01\x00\x00"},
+	} {
+		for _, version := range []int{1, 2} {
+			s := tabletest.Cohort(60)
+			read(t, file(s.Parquet(true, parquet.Compression(codec.Codec), parquet.DataPageVersion(version))), Options{})
+			files := file(s.Parquet(true, parquet.Compression(codec), parquet.DataPageVersion(version)))
+			if bytes := allocated(func() { refusal(t, files, Options{}, "damaged") }); bytes > 16<<20 {
+				t.Errorf("refusing %s allocated %d MiB", codec, bytes>>20)
+			}
+		}
+	}
+}
+
 func TestDamageIsNeverAShorterTable(t *testing.T) {
 	refusal(t, file(claiming(2)), Options{}, "damaged")
-	saved := []byte(cohort().xlsx(nil))
-	for _, entry := range must(zip.NewReader(bytes.NewReader(saved), int64(len(saved)))).File {
+	saved := []byte(tabletest.Cohort(60).XLSX(nil))
+	for _, entry := range tabletest.Must(zip.NewReader(bytes.NewReader(saved), int64(len(saved)))).File {
 		if entry.Name == "xl/worksheets/sheet1.xml" {
-			saved[must(entry.DataOffset())+int64(entry.CompressedSize64)/2] ^= 0x10
+			saved[tabletest.Must(entry.DataOffset())+int64(entry.CompressedSize64)/2] ^= 0x10
 		}
 	}
 	refusal(t, file(string(saved)), Options{}, "damaged")
@@ -103,15 +133,15 @@ func TestFiveThousandColumns(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	const block, columns = 10_000, 92
 	r := rand.New(rand.NewPCG(1, 2))
-	s := make(sample, 1+block)
+	s := make(tabletest.Sample, 1+block)
 	for column := range columns {
 		s[0] = append(s[0], fmt.Sprint("c", column))
 		for row := 1; row <= block; row++ {
 			s[row] = append(s[row], []any{int64(r.IntN(2)), int64(r.IntN(24)), float64(r.IntN(450)) / 100, []string{"Law", "Arts"}[r.IntN(2)]}[column%4])
 		}
 	}
-	header, body, _ := strings.Cut(s.text(','), "\n")
-	part := []byte(s.parquet(false))
+	header, body, _ := strings.Cut(s.Text(','), "\n")
+	part := []byte(s.Parquet(false))
 	for _, format := range []string{"csv", "parquet"} {
 		for _, rows := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprint(format, "/", rows), func(b *testing.B) {

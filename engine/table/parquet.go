@@ -79,9 +79,13 @@ func (p *parquetFile) measure(chunk *format.ColumnMetaData) error {
 		if max(header.UncompressedPageSize, header.CompressedPageSize) > maxPieceBytes || values > maxRows {
 			return p.largePage()
 		}
+		size := int64(header.CompressedPageSize)
 		var err error
-		if offset, err = pages.Seek(int64(header.CompressedPageSize)-int64(buffered.Buffered()), io.SeekCurrent); err != nil {
+		if offset, err = pages.Seek(size-int64(buffered.Buffered()), io.SeekCurrent); err != nil {
 			return err
+		}
+		if !keepsItsSize(chunk.Codec, &header, io.NewSectionReader(pages, offset-size, size)) {
+			return errDamaged
 		}
 		buffered.Reset(pages)
 	}

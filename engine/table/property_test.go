@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 )
 
 var cellsByKind = map[Kind][]*rapid.Generator[any]{
@@ -26,8 +27,8 @@ var cellsByKind = map[Kind][]*rapid.Generator[any]{
 }
 
 func TestGeneratedTablesSurviveEveryFormat(t *testing.T) {
-	generate := rapid.Custom(func(t *rapid.T) sample {
-		s := make(sample, 1+rapid.IntRange(1, 25).Draw(t, "rows"))
+	generate := rapid.Custom(func(t *rapid.T) tabletest.Sample {
+		s := make(tabletest.Sample, 1+rapid.IntRange(1, 25).Draw(t, "rows"))
 		for column := range rapid.IntRange(2, 6).Draw(t, "columns") {
 			kind := rapid.SampledFrom([]Kind{Number, Date, Category, Text}).Draw(t, "kind")
 			cells := rapid.SampledFrom(cellsByKind[kind]).Draw(t, "cells")
@@ -46,22 +47,22 @@ func TestGeneratedTablesSurviveEveryFormat(t *testing.T) {
 		o := Options{}
 		o.Decimal = decimalPoint
 		for _, name := range s[0] {
-			if strings.HasPrefix(spell(name), string(Text)) {
-				o.Verbatim = append(o.Verbatim, spell(name))
+			if strings.HasPrefix(tabletest.Spell(name), string(Text)) {
+				o.Verbatim = append(o.Verbatim, tabletest.Spell(name))
 			}
 		}
 		for format, saved := range map[string]string{
-			"CSV": s.text(','), "semicolons": s.text(';'), "gzipped TSV": gzipped(s.text('\t')),
-			"xlsx": s.xlsx(nil), "Parquet": s.parquet(true), "Parquet dictionary": s.parquet(false),
+			"CSV": s.Text(','), "semicolons": s.Text(';'), "gzipped TSV": tabletest.Gzipped(s.Text('\t')),
+			"xlsx": s.XLSX(nil), "Parquet": s.Parquet(true), "Parquet dictionary": s.Parquet(false),
 		} {
 			t.Run(fmt.Sprint(format, " ", seed), func(t *testing.T) { checkHolds(t, read(t, file(saved), o), s) })
 		}
 	}
 }
 
-func checkHolds(t *testing.T, got *Table, s sample) {
+func checkHolds(t *testing.T, got *Table, s tabletest.Sample) {
 	for i, name := range s[0] {
-		c := must(got.Column(spell(name)))
+		c := tabletest.Must(got.Column(tabletest.Spell(name)))
 		kind, _, _ := strings.Cut(c.Name, " ")
 		equal(t, c.Kind, Kind(kind))
 		var want []string
@@ -69,7 +70,7 @@ func checkHolds(t *testing.T, got *Table, s sample) {
 			if v, ok := row[i].(float64); ok {
 				want = append(want, strconv.FormatFloat(v+0, 'f', -1, 64))
 			} else {
-				want = append(want, spell(row[i]))
+				want = append(want, tabletest.Spell(row[i]))
 			}
 		}
 		if diff := cmp.Diff(want, texts(got, c)); diff != "" {
@@ -118,7 +119,7 @@ func FuzzCell(f *testing.F) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(cohort()[:4].text(','))
+	f.Add(tabletest.Cohort(60)[:4].Text(','))
 	f.Add("Title\r\n\r\na;b;;\r\n1,5;\"x\ny\";;\r\n2%;03/04/24;;\r\nTotal;;;")
 	f.Add("\xff\xfea\x00\t\x00b\x00\n\x001\x00\t\x00\xe9\x00")
 	f.Fuzz(func(t *testing.T, saved string) {

@@ -8,16 +8,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 
 func public(t *testing.T, name string) []File {
-	return []File{Bytes(name, must(os.ReadFile(publicdata.Path(t, name))))}
+	return []File{Bytes(name, tabletest.Must(os.ReadFile(publicdata.Path(t, name))))}
 }
 
 // The digests come from testdata/digests.py.
 func TestParquetReadsAsPyarrowDoes(t *testing.T) {
-	for line := range strings.Lines(string(must(os.ReadFile("testdata/digests.tsv")))) {
+	for line := range strings.Lines(string(tabletest.Must(os.ReadFile("testdata/digests.tsv")))) {
 		fields := strings.Fields(line)
 		name, want, nested := fields[0], fields[1], fields[2:]
 		t.Run(name, func(t *testing.T) {

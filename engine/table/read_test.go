@@ -12,6 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 )
 
 // numbered repeats a pattern with the numbers from 1 to n.
@@ -25,11 +26,11 @@ func numbered(pattern string, n int) string {
 
 // oneColumn is a file whose second column has the cells that bars set apart.
 func oneColumn(name, cells string) []File {
-	s := sample{{"key", name}}
+	s := tabletest.Sample{{"key", name}}
 	for cell := range strings.SplitSeq(cells, "|") {
 		s = append(s, []any{int64(7), cell})
 	}
-	return file(s.text(','))
+	return file(s.Text(','))
 }
 
 func TestKindsAndValues(t *testing.T) {
@@ -77,7 +78,7 @@ func TestKindsAndValues(t *testing.T) {
 
 func TestBadInputNamesThePlaceAndNoRecord(t *testing.T) {
 	o := Options{Verbatim: []string{"id"}, Categorical: []string{"code"}, Numeric: []string{"amount"}}
-	whole := cohort()
+	whole := tabletest.Cohort(60)
 	for name, c := range map[string]struct {
 		files []File
 		want  string
@@ -85,7 +86,7 @@ func TestBadInputNamesThePlaceAndNoRecord(t *testing.T) {
 		"stray word":         {oneColumn("x", "1|2|secret|3"), `cohort line 4, column "x": the cell is not a number`},
 		"many strays":        {oneColumn("x", strings.Repeat("secret|", 90)+numbered("%d.5|", 30)), `line 2, column "x": the cell is not a number`},
 		"declared numeric":   {oneColumn("amount", "secret|secret"), `line 2, column "amount"`},
-		"infinity":           {file(sample{{"a", "x"}, {1.0, 1.0}, {1.0, 2.0}, {1.0, math.Inf(1)}}.parquet(true)), `cohort row 3, column "x"`},
+		"infinity":           {file(tabletest.Sample{{"a", "x"}, {1.0, 1.0}, {1.0, 2.0}, {1.0, math.Inf(1)}}.Parquet(true)), `cohort row 3, column "x"`},
 		"trailing minus":     {oneColumn("x", "1|3-|3-"), `line 3, column "x"`},
 		"stray among dates":  {oneColumn("x", "2024-01-01|2024-01-02|2024-02-30"), `line 4, column "x": the cell is not a date`},
 		"number among dates": {oneColumn("x", "2024-01-01|45000|2024-01-02"), `line 3, column "x": the cell is not a date`},
@@ -104,14 +105,14 @@ func TestBadInputNamesThePlaceAndNoRecord(t *testing.T) {
 		"no header, words":   {file("secret,secret\na,b\n"), "columns 1 and 2"},
 		"total":              {file("k,a,b\nx,1,2\nTotal,1,2\n\n"), "line 3 is a total"},
 		"note":               {file("k,a,b\nx,1,2\nIt is secret,,\n"), "line 3 is a total or a note"},
-		"row of nulls":       {file(sample{{"a", "b"}, {1.0, 2.0}, {nil, nil}}.parquet(true)), "row 2 has no value"},
+		"row of nulls":       {file(tabletest.Sample{{"a", "b"}, {1.0, 2.0}, {nil, nil}}.Parquet(true)), "row 2 has no value"},
 		"empty":              {file(""), "is empty"},
 		"only bookkeeping":   {[]File{Bytes("t/_SUCCESS", nil), Bytes("t/._SUCCESS.crc", []byte("x"))}, "t/ is empty"},
 		"web page":           {file("<!DOCTYPE html>\n<p>secret, secret"), "HTML"},
 		"xls":                {file("\xd0\xcf\x11\xe0secret"), "xls workbook"},
-		"cut gzip":           {file(gzipped(whole.text(','))[:900]), "damaged or cut short"},
-		"cut Parquet":        {file(whole.parquet(true)[:900]), "damaged or cut short"},
-		"cut xlsx":           {file(whole.xlsx(nil)[:900]), "damaged or cut short"},
+		"cut gzip":           {file(tabletest.Gzipped(whole.Text(','))[:900]), "damaged or cut short"},
+		"cut Parquet":        {file(whole.Parquet(true)[:900]), "damaged or cut short"},
+		"cut xlsx":           {file(whole.XLSX(nil)[:900]), "damaged or cut short"},
 		"parts differ":       {[]File{Bytes("t/0", []byte("a,b\n1,2")), Bytes("t/1", []byte("a,secret\n1,2"))}, "t/1 line 1: column 2 is not in the earlier parts"},
 		"part lacks column":  {[]File{Bytes("t/0", []byte("a,b\n1,2")), Bytes("t/1", []byte("a\n1"))}, `column "b" of the earlier parts is missing`},
 		"Delta table":        {[]File{Bytes("t/_delta_log/0.json", nil), Bytes("t/part-0", nil)}, "Delta table"},
@@ -152,7 +153,7 @@ func TestParquetTypesReadAsTheirText(t *testing.T) {
 		Average float32 `parquet:"average"`
 	}
 	var saved strings.Builder
-	check(parquet.Write(&saved, []row{{123456789012345670, [4]byte{0xff, 0xff, 0xfb, 0x2e}, -1, -1, math.MaxUint32, 1.1}}))
+	tabletest.Check(parquet.Write(&saved, []row{{123456789012345670, [4]byte{0xff, 0xff, 0xfb, 0x2e}, -1, -1, math.MaxUint32, 1.1}}))
 	const text = "id,debt,born,seen,count,average\n123456789012345670,-1.234,1969-12-31,1969-12-31 23:59:59,4294967295,1.1\n"
 	o := Options{Verbatim: []string{"id"}}
 	equal(t, content(read(t, file(saved.String()), o)), content(read(t, file(text), o)))
@@ -161,7 +162,7 @@ func TestParquetTypesReadAsTheirText(t *testing.T) {
 func TestWhere(t *testing.T) {
 	got := read(t, file("Title\n\na,b,c\n1,\"x\ny\",3\n\n4,5,6\n7,y,9\n"), Options{Verbatim: []string{"b"}})
 	equal(t, []string{got.Where(0), got.Where(1), got.Where(2)}, []string{"cohort line 4", "cohort line 7", "cohort line 8"})
-	got = read(t, file(sample{{"Title"}, {}, {"a", "b", "c"}, {}, {1, 2, 3}}.xlsx(nil)), Options{})
+	got = read(t, file(tabletest.Sample{{"Title"}, {}, {"a", "b", "c"}, {}, {1, 2, 3}}.XLSX(nil)), Options{})
 	equal(t, got.Where(0), `cohort sheet "Sheet1" row 5`)
 	refusal(t, file("a,b\n"+strings.Repeat("1,2\n", 50_000)+"\n1,x\n"), Options{}, "line 50003")
 }
@@ -172,7 +173,7 @@ func TestAliasesAndSkip(t *testing.T) {
 		Verbatim: []string{"id", "absent"},
 		Skip:     func(name string) bool { return name == "Notes" },
 	})
-	equal(t, must(got.Column(" id")).Levels, []string{"007", "008"})
+	equal(t, tabletest.Must(got.Column(" id")).Levels, []string{"007", "008"})
 	equal(t, got.Columns[1], &Column{Name: "Notes", Kind: Skipped})
 	_, err := got.Column("Term GPA")
 	if want := `cohort has no column "Term GPA"; if "GPA" is meant`; !badinput.Is(err) || !strings.Contains(err.Error(), want) {
@@ -191,7 +192,7 @@ func TestPartitionFoldersAreColumns(t *testing.T) {
 		Bytes("t/term=2024%2F1/part-0.csv", []byte("a\n1\n2\n")),
 		Bytes("t/term=__HIVE_DEFAULT_PARTITION__/part-0.csv", []byte("a\n3\n")),
 	}, Options{Verbatim: []string{"term"}})
-	equal(t, texts(got, must(got.Column("term"))), []string{"2024/1", "2024/1", ""})
+	equal(t, texts(got, tabletest.Must(got.Column("term"))), []string{"2024/1", "2024/1", ""})
 }
 
 type failingReader struct {
@@ -209,8 +210,8 @@ func (f *failingReader) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func TestPassingFaultsAreNotBadInput(t *testing.T) {
-	s := cohort()[:5]
-	for _, saved := range []string{s.text(','), gzipped(s.text(',')), s.xlsx(nil), s.parquet(false)} {
+	s := tabletest.Cohort(60)[:5]
+	for _, saved := range []string{s.Text(','), tabletest.Gzipped(s.Text(',')), s.XLSX(nil), s.Parquet(false)} {
 		for reads := 0; ; reads++ {
 			f := file(saved)[0]
 			failing := &failingReader{f.ReaderAt, reads}

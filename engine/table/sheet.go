@@ -22,7 +22,7 @@ type Sheet struct {
 func (s Sheet) numeric(column int) bool { return column < len(s.Numeric) && s.Numeric[column] }
 
 // CSV returns the sheet as UTF-8, with the byte order mark that Excel needs to show accents. Text
-// that a spreadsheet would take for a formula gets a leading apostrophe, which [Unguard] removes.
+// that a spreadsheet would take for a formula gets a leading apostrophe, which [formula.Unguard] removes.
 func (s Sheet) CSV() []byte {
 	out := bytes.NewBufferString("\ufeff")
 	w := csv.NewWriter(out)
@@ -43,9 +43,6 @@ func (s Sheet) CSV() []byte {
 	w.Flush()
 	return out.Bytes()
 }
-
-// Unguard returns the text that [Sheet.CSV] was given for a cell.
-func Unguard(cell string) string { return formula.Unguard(cell) }
 
 // XLSX returns the sheet as a workbook with a frozen header. Text is stored as text, so ids keep
 // their zeros and nothing is a formula.

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 )
 
 var list = Sheet{
@@ -15,17 +17,16 @@ var list = Sheet{
 
 func TestSheetAsCSV(t *testing.T) {
 	equal(t, string(list.CSV()), "\ufeffid,'=name,score\n007,\"José, Jr\",-0.125\n'-8,'=1+1,\n")
-	equal(t, Unguard("'-8"), "-8")
 }
 
 func TestSheetAsXLSX(t *testing.T) {
-	saved := must(list.XLSX())
-	if !bytes.Equal(saved, must(list.XLSX())) {
+	saved := tabletest.Must(list.XLSX())
+	if !bytes.Equal(saved, tabletest.Must(list.XLSX())) {
 		t.Error("the same sheet gave other bytes")
 	}
-	book := must(excelize.OpenReader(bytes.NewReader(saved)))
-	equal(t, must(book.GetRows("Sheet1")), [][]string{list.Header, list.Rows[0], list.Rows[1][:2]})
-	equal(t, must(book.GetCellFormula("Sheet1", "B3")), "")
-	equal(t, must(book.GetCellType("Sheet1", "A2")), excelize.CellTypeInlineString)
-	equal(t, must(book.GetCellType("Sheet1", "C2")), excelize.CellTypeUnset) // a number
+	book := tabletest.Must(excelize.OpenReader(bytes.NewReader(saved)))
+	equal(t, tabletest.Must(book.GetRows("Sheet1")), [][]string{list.Header, list.Rows[0], list.Rows[1][:2]})
+	equal(t, tabletest.Must(book.GetCellFormula("Sheet1", "B3")), "")
+	equal(t, tabletest.Must(book.GetCellType("Sheet1", "A2")), excelize.CellTypeInlineString)
+	equal(t, tabletest.Must(book.GetCellType("Sheet1", "C2")), excelize.CellTypeUnset) // a number
 }
