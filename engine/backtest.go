@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/cohort"
@@ -74,9 +75,11 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcom
 	}
 	terms := c.KnownTerms()
 	if request.AsOf != "" {
-		if terms, err = upTo(terms, request.AsOf); err != nil {
-			return nil, err
+		last := slices.Index(terms, c.Spelling(request.AsOf))
+		if last < 0 {
+			return nil, badinput.Errorf("the outcomes of term %q are not known: choose one of %q", request.AsOf, terms)
 		}
+		terms = terms[:last+1]
 	}
 	if len(terms) <= count {
 		return nil, badinput.Errorf("outcomes are known for %d terms, and a replay needs earlier ones to learn from: replay fewer than that", len(terms))
@@ -86,13 +89,4 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcom
 		outcomes = append(outcomes, termOutcomes{term, c.Outcomes(term)})
 	}
 	return outcomes, nil
-}
-
-func upTo(terms []string, last string) ([]string, error) {
-	for i, term := range terms {
-		if term == last {
-			return terms[:i+1], nil
-		}
-	}
-	return nil, badinput.Errorf("the outcomes of term %q are not known: choose one of %q", last, terms)
 }

@@ -96,7 +96,7 @@ spec:
                       minor:
                         description: |-
                           Minor lists the seasons, such as summers, in which absence means nothing. Without minor
-                          and seasons, they are those with under half the students of the largest.
+                          and order, they are those with under half the students of the largest.
                         items:
                           type: string
                         type: array

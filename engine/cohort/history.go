@@ -137,7 +137,7 @@ func (h *history) findVisits() error {
 // separateMinorTerms makes the timeline of regular terms, and places every term on it.
 func (h *history) separateMinorTerms(visitTerms []int32) ([]visit, error) {
 	settings := &h.layout.Calendar
-	if !h.scoring && len(settings.Minor)+len(settings.Seasons)+len(settings.Order) == 0 {
+	if !h.scoring && len(settings.Minor)+len(settings.Order) == 0 {
 		settings.Minor = h.all.smallSeasons(visitTerms)
 	}
 	h.regular = &timeline{calendar: h.all.calendar}

@@ -48,6 +48,18 @@ func TestAcademicYearsAreNotTakenForCalendarYears(t *testing.T) {
 	wantBadInput(t, err, `none in the order "spring", "fall"`)
 }
 
+func TestOrderingTheSeasonsLeavesASummerMinor(t *testing.T) {
+	f, s := respelled("Fall %[1]d", "Spring %[1]d")
+	summer := false
+	f = f.edit("terms.csv", func(r record) {
+		if r["term"] == "Spring 2024" && !summer {
+			r["term"], summer = "Summer 2024", true
+		}
+	})
+	s.Calendar = &spec.Calendar{Seasons: []string{"Fall", "Spring", "Summer"}}
+	equal(t, "roster's term", load(t, f, s, cohort.Options{}).Summary.RosterTerm, "Spring 2024")
+}
+
 func TestAStudentWhoSkippedATermScoresAlikeAlone(t *testing.T) {
 	c := load(t, careers, careersSpec(spec.Outcome{DegreeTerm: "degree"}), cohort.Options{})
 	alone := careers.rewrite("terms.csv", func(r record) bool { return r["id"] == "pauses" })

@@ -39,6 +39,14 @@ func (c *Cohort) KnownTerms() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
+// Spelling returns a term, given in any spelling, as the data spells it, or "" if it has no such term.
+func (c *Cohort) Spelling(term string) string {
+	if at := c.timeline.index(term); at >= 0 {
+		return c.Terms[at]
+	}
+	return ""
+}
+
 // Precedes reports whether a term, in any spelling, came before the roster's. No term does in a
 // flat cohort.
 func (c *Cohort) Precedes(term string) bool {

@@ -154,7 +154,7 @@ type Calendar struct {
 	Seasons []string `json:"seasons,omitempty"`
 
 	// Minor lists the seasons, such as summers, in which absence means nothing. Without minor
-	// and seasons, they are those with under half the students of the largest.
+	// and order, they are those with under half the students of the largest.
 	// +optional
 	Minor []string `json:"minor,omitempty"`
 
