@@ -50,7 +50,7 @@ func printSelection(out io.Writer, group string, s *summary.Selection) {
 	if group != "" {
 		fmt.Fprintf(w, "Group\t%s\n", group)
 	}
-	fmt.Fprintf(w, "Selected\t%s, listing scores from %.4f\n", s.Selected, s.Threshold)
+	fmt.Fprintf(w, "Selected\t%s, listing scores from %.4g\n", s.Selected, s.Threshold)
 	fmt.Fprintf(w, "Why\t%s\n", s.Why)
 	fmt.Fprintf(w, "Target\t%s coverage, set by %s\n", percent(s.TargetCoverage), s.CoverageSetBy)
 	fmt.Fprintf(w, "Validation\t%s\n", s.Validation)
