@@ -91,9 +91,9 @@ func TestFromARegistrarsFilesToAListAndItsBacktest(t *testing.T) {
 }
 
 // students is a small cohort in which the status of row i is status(i).
-func students(rows int, status func(i int) string) []byte {
+func students(status func(i int) string) []byte {
 	records := []byte("ID,GPA,Credits,Status\n")
-	for i := range rows {
+	for i := range 700 {
 		gpa := float64(i*37%200)/100 + 2
 		if status(i) == "Dropout" {
 			gpa -= 0.8
@@ -109,7 +109,7 @@ func usual(i int) string {
 
 func TestBadInputGetsOneMessageAndLeavesThePublishedRun(t *testing.T) {
 	dir, out := t.TempDir(), t.TempDir()
-	path := write(t, filepath.Join(dir, "cohort.csv"), students(700, usual))
+	path := write(t, filepath.Join(dir, "cohort.csv"), students(usual))
 	args := []string{"run", path, "--id", "ID", "--label", "Status", "--dropout", "Dropout", "--unresolved", "Enrolled", "--learners", "svm", "--out", out}
 	dropout(t, exitDone, args...)
 	published := read(t, out, "latest.json")
@@ -122,16 +122,16 @@ func TestBadInputGetsOneMessageAndLeavesThePublishedRun(t *testing.T) {
 		flags []string
 		want  string
 	}{
-		"missing file":       {students(700, usual), []string{"--roster", filepath.Join(dir, "absent.csv")}, "absent.csv"},
-		"missing column":     {students(700, usual), []string{"--label", "Statsu"}, `"Status"`},
-		"unexplained status": {bytes.Replace(students(700, usual), []byte("Graduate"), []byte("Transferred"), 20), nil, "transferred"},
-		"one class":          {students(700, only(0, "Dropout", "Graduate")), nil, "dropout"},
-		"too few dropouts":   {students(700, only(4, "Dropout", "Graduate")), nil, "at least 10"},
-		"duplicate id":       {bytes.Replace(students(700, usual), []byte("MARKER0009"), []byte("MARKER0002"), 1), nil, "line 11"},
-		"stray word":         {bytes.Replace(students(700, usual), []byte("MARKER0001,2.37"), []byte("MARKER0001,MARKER"), 1), nil, "line 3"},
-		"unknown learner":    {students(700, usual), []string{"--learners", "xgboost"}, "gbdt-depthwise"},
-		"unknown flag":       {students(700, usual), []string{"--lable", "x"}, "dropout run --help"},
-		"both forms":         {students(700, usual), []string{"-f", "selection.yaml"}, "filename"},
+		"missing file":       {students(usual), []string{"--roster", filepath.Join(dir, "absent.csv")}, "absent.csv"},
+		"missing column":     {students(usual), []string{"--label", "Statsu"}, `"Status"`},
+		"unexplained status": {bytes.Replace(students(usual), []byte("Graduate"), []byte("Transferred"), 20), nil, "transferred"},
+		"one class":          {students(only(0, "Dropout", "Graduate")), nil, "dropout"},
+		"too few dropouts":   {students(only(4, "Dropout", "Graduate")), nil, "at least 10"},
+		"duplicate id":       {bytes.Replace(students(usual), []byte("MARKER0009"), []byte("MARKER0002"), 1), nil, "line 11"},
+		"stray word":         {bytes.Replace(students(usual), []byte("MARKER0001,2.37"), []byte("MARKER0001,MARKER"), 1), nil, "line 3"},
+		"unknown learner":    {students(usual), []string{"--learners", "xgboost"}, "gbdt-depthwise"},
+		"unknown flag":       {students(usual), []string{"--lable", "x"}, "dropout run --help"},
+		"both forms":         {students(usual), []string{"-f", "selection.yaml"}, "filename"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			write(t, path, c.data)

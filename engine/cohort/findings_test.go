@@ -118,3 +118,13 @@ func TestUnbelievableResultsHold(t *testing.T) {
 	wantHolds(t, result(0.999, 500, 0.3, 0.3, 800), spec.CheckTooGood)
 	wantHolds(t, result(0.98, 500, 0.15, 0.95, 800), spec.CheckListedShare, "95%", "cohort.history")
 }
+
+func TestATermWhoseIDsAreSpelledAnotherWayIsHeld(t *testing.T) {
+	generated, s := synthetic.University(1000, 1)
+	f := files(generated).edit("terms.csv", func(r record) {
+		if r["term"] == "2024-2" {
+			r["student_id"] = strings.TrimLeft(r["student_id"], "U0")
+		}
+	})
+	wantHolds(t, load(t, f, s, cohort.Options{}).Findings, spec.CheckRosterSize, "Only 0 students of 2024-2 have an earlier record")
+}

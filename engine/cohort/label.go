@@ -147,12 +147,15 @@ func (h *history) label(ctx context.Context, c *Cohort) (rows []int32, err error
 
 func (h *history) takeCensus() {
 	h.census = make([]check.Term, len(h.regular.terms))
-	for _, visit := range h.visits {
+	for v, visit := range h.visits {
 		if visit.minor {
 			continue
 		}
-		h.census[visit.term].Students++
-		if student := h.students[visit.student]; student.degree == visit.term && student.inTerm {
+		student := h.students[visit.student]
+		if h.census[visit.term].Students++; int32(v) > student.first {
+			h.census[visit.term].Returning++
+		}
+		if student.degree == visit.term && student.inTerm {
 			h.census[visit.term].Graduates++
 		}
 	}

@@ -15,6 +15,8 @@ type Term struct {
 	Ignored bool
 	// Graduates are among the Students, and Leavers among those whose outcome is Known.
 	Students, Graduates, Known, Leavers int
+	// Returning are those of the Students who have an earlier record. Only a history counts them.
+	Returning int
 }
 
 // Breaks names the terms whose leaving or completion rate broke with that of the same season in the
@@ -66,17 +68,22 @@ func baseline(values []float64) (float64, bool) {
 	return (latest[len(latest)/2] + latest[(len(latest)-1)/2]) / 2, true
 }
 
-// Shrunk says whether the last term has far fewer students than its season usually has, or returns "".
+// Shrunk says whether the last term has far fewer students, or returning students, than its season
+// usually has, or returns "".
 func Shrunk(terms []Term) string {
 	now := terms[len(terms)-1]
-	var sizes []float64
+	var sizes, returning []float64
 	for _, t := range terms[:len(terms)-1] {
 		if t.Season == now.Season {
-			sizes = append(sizes, float64(t.Students))
+			sizes, returning = append(sizes, float64(t.Students)), append(returning, float64(t.Returning))
 		}
 	}
 	if usual, ok := baseline(sizes); ok && TooFew(now.Students, int(usual)) {
 		return fmt.Sprintf("%s has %d students, against a usual %d. Look for a filter or an interrupted export.", now.Name, now.Students, int(usual))
+	}
+	if usual, ok := baseline(returning); ok && TooFew(now.Returning, int(usual)) {
+		return fmt.Sprintf("Only %d students of %s have an earlier record, against a usual %d. Check that its ids are spelled as before, leading zeros included.",
+			now.Returning, now.Name, int(usual))
 	}
 	return ""
 }
