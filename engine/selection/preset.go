@@ -64,8 +64,8 @@ const largeCohort = 50_000
 func recommendedGrids(rows int) map[string]spec.Grid {
 	if rows >= largeCohort {
 		return map[string]spec.Grid{
-			"gbdt-depthwise": {"trees": {250, 400}, "maxDepth": {6}, "learningRate": {0.03}, "minChildWeight": {10}, "columnShare": {0.3}},
-			"gbdt-leafwise":  {"trees": {400, 600}, "leaves": {31}, "learningRate": {0.015}, "minLeaf": {50}, "columnShare": {0.3}, "rowShare": {0.7}},
+			"gbdt-depthwise": {"trees": {300}, "maxDepth": {5}, "learningRate": {0.03}, "minChildWeight": {10}, "columnShare": {0.3}},
+			"gbdt-leafwise":  {"trees": {300}, "leaves": {23, 31}, "learningRate": {0.03}, "minLeaf": {100}, "columnShare": {0.3}},
 		}
 	}
 	return map[string]spec.Grid{
