@@ -36,7 +36,7 @@ func history(f *facts, p plan) []v1alpha1.Record {
 
 func outcome(f *facts, run *ledger.Manifest) v1alpha1.Outcome {
 	switch {
-	case slices.Contains(f.latest.Terms, ledger.Published{Run: run.ID, Term: run.Term}):
+	case slices.Contains(f.latest.Terms, run.Published()):
 		return v1alpha1.OutcomePublished
 	case len(f.policy.Holds(run)) > 0:
 		return v1alpha1.OutcomeHeld

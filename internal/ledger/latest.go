@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +39,18 @@ type Published struct {
 	Term string `json:"term,omitempty"`
 }
 
-// Before returns the runs published for the terms before this one, newest first.
-func (p Latest) Before(term string) []Published { return p.Terms[p.index(term)+1:] }
+// Published returns the run's entry in [Latest.Terms]. When nothing named the run's term, its
+// roster's term stands in, so that runs without a schedule build on each other too.
+func (m *Manifest) Published() Published { return Published{m.ID, cmp.Or(m.Term, m.Cohort.RosterTerm)} }
+
+// Before returns the runs published for the terms before this one, newest first. Without a term it
+// returns every term's, and the engine leaves out those that are not before its roster's.
+func (p Latest) Before(term string) []Published {
+	if term == "" {
+		return slices.DeleteFunc(slices.Clone(p.Terms), func(t Published) bool { return t.Term == "" })
+	}
+	return p.Terms[p.index(term)+1:]
+}
 
 func (p Latest) index(term string) int {
 	return slices.IndexFunc(p.Terms, func(t Published) bool { return t.Term == term })
@@ -108,10 +119,10 @@ func (l *Ledger) Publish(ctx context.Context, owner string, run *Manifest, pinne
 		return old, err
 	}
 	latest := Latest{Published: Published{run.ID, run.Term}, Owner: owner, Pinned: pinned, Terms: slices.Clone(old.Terms)}
-	if i := old.index(run.Term); i >= 0 {
-		latest.Terms[i] = latest.Published
+	if i := old.index(run.Published().Term); i >= 0 {
+		latest.Terms[i] = run.Published()
 	} else {
-		latest.Terms = append([]Published{latest.Published}, old.Terms[:min(len(old.Terms), maxTerms-1)]...)
+		latest.Terms = append([]Published{run.Published()}, old.Terms[:min(len(old.Terms), maxTerms-1)]...)
 	}
 	data, err := encodeJSON(latest)
 	if err != nil {

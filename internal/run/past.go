@@ -14,8 +14,8 @@ import (
 // termsRecalled reaches back past the horizon at which a list's outcomes become known.
 const termsRecalled = 8
 
-// past is the runs published for earlier terms, newest first. The run's own term is never among
-// them, so a rerun starts from what the first run did.
+// past is the runs published for earlier terms, newest first. The engine never uses one of the
+// run's own term, so a rerun starts from what the first run did.
 type past struct {
 	runs     []*ledger.Manifest
 	earlier  []engine.Earlier // those of them that are whole

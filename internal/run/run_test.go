@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -270,4 +271,23 @@ func TestAJobRefusesLastTermsSnapshot(t *testing.T) {
 			equal(t, ledger.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, ledger.StaleSnapshot)
 		})
 	}
+}
+
+func TestRunsWithoutAScheduleBuildOnEarlierRosters(t *testing.T) {
+	w := newWorld(t)
+	files, cohort := synthetic.University(1500, 1)
+	w.spec.Cohort = cohort
+	w.put("students.csv", files["students.csv"])
+	lines := strings.SplitAfter(string(files["terms.csv"]), "\n")
+	runOn := func(lines []string) *ledger.Manifest {
+		w.put("terms.csv", []byte(strings.Join(lines, "")))
+		return must(w.local(w.store, "")).Manifest
+	}
+	first := runOn(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.Contains(line, ",2024-") }))
+	second := runOn(lines)
+	if len(second.TrackRecord) != 1 || second.TrackRecord[0].Run != string(first.ID) {
+		t.Errorf("track record = %+v, want the list of %s", second.TrackRecord, first.Cohort.RosterTerm)
+	}
+	w.spec.Rerun = "again"
+	equal(t, runOn(lines).Files[ledger.ListFile], second.Files[ledger.ListFile])
 }
