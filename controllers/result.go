@@ -29,6 +29,7 @@ func resultOf(run *ledger.Manifest, in *ledger.Ledger) *v1alpha1.Result {
 			Size:             run.List.Size,
 			Roster:           run.List.Roster,
 			ExpectedCoverage: run.List.ExpectedCoverage,
+			CoverageByRisk:   run.List.CoverageByRisk,
 			CutByCapacity:    run.List.CutByCapacity,
 			URI:              in.URI(run.ID, ledger.ListFile),
 			SHA256:           run.Files[ledger.ListFile].SHA256,

@@ -80,6 +80,10 @@ type List struct {
 	Roster int `json:"roster"`
 	// ExpectedCoverage is the share of coming dropouts that validation expects the list to hold.
 	ExpectedCoverage float64 `json:"expectedCoverage"`
+	// CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
+	// summed risks. When the two differ widely, the roster is unlike the validation rows.
+	// +optional
+	CoverageByRisk float64 `json:"coverageByRisk,omitempty"`
 	// CutByCapacity is true when a capacity left out students whom coverage would list.
 	// +optional
 	CutByCapacity bool `json:"cutByCapacity,omitempty"`

@@ -1972,6 +1972,11 @@ spec:
                   list:
                     description: List is the counselling list.
                     properties:
+                      coverageByRisk:
+                        description: |-
+                          CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
+                          summed risks. When the two differ widely, the roster is unlike the validation rows.
+                        type: number
                       cutByCapacity:
                         description: CutByCapacity is true when a capacity left out
                           students whom coverage would list.
