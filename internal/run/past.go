@@ -70,7 +70,7 @@ func (p past) ids() []ledger.ID {
 // requireNewTerm refuses to pass an earlier term's students off as this term's. A flat file names
 // no term, so there a request for a rerun is taken as the user's word that it is current.
 func (p past) requireNewTerm(cohort summary.Cohort, inputs []ledger.Input, rerun string) error {
-	sameFile := func(a, b ledger.Input) bool { return a.Key == b.Key && a.SHA256 == b.SHA256 }
+	sameFile := func(a, b ledger.Input) bool { return a.SHA256 == b.SHA256 }
 	for _, run := range p.runs {
 		switch {
 		case run.Term == "": // made before there was a schedule, perhaps in this very term

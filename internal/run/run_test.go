@@ -273,6 +273,14 @@ func TestAJobRefusesLastTermsSnapshot(t *testing.T) {
 	}
 }
 
+func TestAJobRefusesLastTermsSnapshotUnderANewName(t *testing.T) {
+	w := newWorld(t)
+	w.upload("spring", 1)
+	must(w.local(w.store, "spring"))
+	w.upload("autumn", 1)
+	equal(t, ledger.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, ledger.StaleSnapshot)
+}
+
 func TestRunsWithoutAScheduleBuildOnEarlierRosters(t *testing.T) {
 	w := newWorld(t)
 	files, cohort := synthetic.University(1500, 1)
