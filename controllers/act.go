@@ -96,7 +96,7 @@ func tidy(ctx context.Context, f *facts, p *plan) error {
 	err := f.ledger.Sweep(ctx, unfinished...)
 	// A pin that names no run may be a slip for one that retention would take.
 	if keep := f.selection.Spec.Publish.KeepRuns; err == nil && keep > 0 && p.publish != nil {
-		_, err = f.ledger.Prune(ctx, int(keep), p.spare...)
+		err = f.ledger.Prune(ctx, int(keep), p.spare...)
 	}
 	return err
 }

@@ -110,6 +110,40 @@ func TestFailedAttempts(t *testing.T) {
 			w.pod(w.activeJob(), evicted)
 			w.expect(inProgress, v1alpha1.ReasonPending)
 		},
+		"a pod on a lost node does not hold the run for ever": func(w *world) {
+			w.apply()
+			w.reconcile()
+			pod := w.pod(w.activeJob(), runningPod())
+			w.expect(inProgress, v1alpha1.ReasonRunning)
+			pod.Finalizers = []string{batchv1.JobTrackingFinalizer}
+			must(w, admin.Update(w.Context(), pod))
+			must(w, admin.Delete(w.Context(), pod))
+			w.expect(inProgress, v1alpha1.ReasonPending, "check its node")
+			w.pass(defaultPendingDeadline)
+			w.expect(inProgress, v1alpha1.ReasonPending, "job.pendingDeadline")
+			w.reconcile()
+			w.expectUnfinished(0)
+			w.pass(time.Minute)
+			w.run()
+		},
+		"a pod that its node stops shows the node's words": func(w *world) {
+			w.apply()
+			for i, status := range []corev1.PodStatus{failedWith(ledger.Passing, "context canceled"), {Phase: corev1.PodFailed}} {
+				w.apply(seed(int64(i)))
+				w.reconcile()
+				status.Message = "no room"
+				w.crash(status)
+				w.expect(inProgress, v1alpha1.ReasonJobFailed, "no room", "job.resources")
+			}
+		},
+		"what the bucket refused is tried again unasked": func(w *world) {
+			w.apply()
+			w.reconcile()
+			w.crash(failedWith(ledger.Refused, "the object is archived"))
+			w.expect(inProgress, v1alpha1.ReasonStorageError, "archived", "attempt 2")
+			w.pass(time.Minute)
+			w.restart()
+		},
 		"a pod that stays pending has a reason and a deadline": func(w *world) {
 			w.apply()
 			w.reconcile()

@@ -38,8 +38,12 @@ func (j job) finished() bool {
 	return j.condition(batchv1.JobComplete) != nil || j.condition(batchv1.JobFailed) != nil
 }
 
+// running leaves out a pod that is being deleted. On a lost node it shows as running for ever, and
+// its Job neither replaces it nor, from Kubernetes 1.31, fails at the deadline.
 func (j job) running() bool {
-	return !j.finished() && slices.ContainsFunc(j.pods, func(pod corev1.Pod) bool { return container(pod).Running != nil })
+	return !j.finished() && slices.ContainsFunc(j.pods, func(pod corev1.Pod) bool {
+		return container(pod).Running != nil && pod.DeletionTimestamp == nil
+	})
 }
 
 func (j job) succeeded() bool {
@@ -61,13 +65,11 @@ func container(pod corev1.Pod) corev1.ContainerState {
 	return corev1.ContainerState{}
 }
 
-// crash returns how a pod's container failed, unless the pod was evicted or deleted.
-func crash(pod corev1.Pod) *corev1.ContainerStateTerminated {
+// crashed reports whether a pod or its container failed, unless it was disrupted or deleted.
+func crashed(pod corev1.Pod) bool {
 	exit := container(pod).Terminated
-	if exit == nil || exit.ExitCode == 0 || pod.DeletionTimestamp != nil || podCondition(pod, corev1.DisruptionTarget).Status == corev1.ConditionTrue {
-		return nil
-	}
-	return exit
+	failed := exit != nil && exit.ExitCode != 0 || exit == nil && pod.Status.Phase == corev1.PodFailed
+	return failed && pod.DeletionTimestamp == nil && podCondition(pod, corev1.DisruptionTarget).Status != corev1.ConditionTrue
 }
 
 func podCondition(pod corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
@@ -84,7 +86,7 @@ func podCondition(pod corev1.Pod, kind corev1.PodConditionType) corev1.PodCondit
 func (j job) fault() (state, bool) {
 	failure := j.condition(batchv1.JobFailed)
 	keptAlive := slices.ContainsFunc(j.pods, func(pod corev1.Pod) bool {
-		return crash(pod) != nil && pod.Status.Phase == corev1.PodRunning && len(pod.Status.ContainerStatuses) > 1
+		return crashed(pod) && pod.Status.Phase == corev1.PodRunning && len(pod.Status.ContainerStatuses) > 1
 	})
 	switch {
 	case j.succeeded():
@@ -103,8 +105,8 @@ func (j job) fault() (state, bool) {
 // worstCrash explains the newest crash that a retry cannot cure, or else the newest.
 func (j job) worstCrash() (worst state, found bool) {
 	for _, pod := range j.pods {
-		if exit := crash(pod); exit != nil {
-			explained := explainCrash(pod.Name, exit)
+		if crashed(pod) {
+			explained := explainCrash(pod)
 			if explained.condition != v1alpha1.ConditionReconciling {
 				return explained, true
 			}
@@ -116,14 +118,20 @@ func (j job) worstCrash() (worst state, found bool) {
 	return worst, found
 }
 
-// explainCrash repeats only a message that the engine wrote, since any other could hold a record.
-func explainCrash(pod string, exit *corev1.ContainerStateTerminated) state {
+// explainCrash repeats only what the engine or the kubelet wrote, since other output could hold a record.
+func explainCrash(pod corev1.Pod) state {
+	exit := ptr.Deref(container(pod).Terminated, corev1.ContainerStateTerminated{})
 	failure, written := ledger.ParseFailure(exit.Message)
 	switch {
 	case exit.Reason == "OOMKilled":
-		return stalled(v1alpha1.ReasonOOMKilled, `pod %s ran out of memory; raise job.resources.limits.memory ("dropout check" estimates the need)`, pod)
+		return stalled(v1alpha1.ReasonOOMKilled, `pod %s ran out of memory; raise job.resources.limits.memory ("dropout check" estimates the need)`, pod.Name)
+	case pod.Status.Message != "":
+		// The pod outgrew its ephemeral storage, or its node did not admit it.
+		return working(v1alpha1.ReasonJobFailed, "its node stopped pod %s (%s); check job.resources", pod.Name, pod.Status.Message)
+	case exit.ExitCode == 0:
+		return working(v1alpha1.ReasonJobFailed, "pod %s failed before the run began; see its events", pod.Name)
 	case !written:
-		return working(v1alpha1.ReasonJobFailed, "pod %s exited with code %d; see its log", pod, exit.ExitCode)
+		return working(v1alpha1.ReasonJobFailed, "pod %s exited with code %d; see its log", pod.Name, exit.ExitCode)
 	case failure.Kind == ledger.BadInput:
 		return stalled(v1alpha1.ReasonBadInput, "%s", failure.Message)
 	case failure.Kind == ledger.StaleSnapshot:
@@ -132,6 +140,8 @@ func explainCrash(pod string, exit *corev1.ContainerStateTerminated) state {
 		// The operator got in with the same Secret, so a token expired or a policy is too narrow.
 		// Neither cure is a change that the operator could see.
 		return working(v1alpha1.ReasonAccessDenied, "%s", failure.Message)
+	case failure.Kind == ledger.Refused:
+		return working(v1alpha1.ReasonStorageError, "%s", failure.Message)
 	}
 	return working(v1alpha1.ReasonJobFailed, "%s", failure.Message)
 }
@@ -150,6 +160,8 @@ func (j job) state() state {
 	for _, pod := range j.pods {
 		waiting, scheduling := container(pod).Waiting, podCondition(pod, corev1.PodScheduled)
 		switch {
+		case container(pod).Running != nil:
+			return working(v1alpha1.ReasonPending, "pod %s is being deleted; if that lasts, check its node", pod.Name)
 		case scheduling.Reason == corev1.PodReasonUnschedulable:
 			return working(v1alpha1.ReasonUnschedulable, "no node takes pod %s (%s); lower job.resources, loosen job.nodeSelector, affinity or tolerations, or add a node",
 				pod.Name, scheduling.Message)

@@ -24,6 +24,8 @@ const (
 	BadInput FailureKind = "BadInput"
 	// Denied is cured by other credentials or another bucket policy.
 	Denied FailureKind = "Denied"
+	// Refused is cured at the storage server, as by restoring an archived object or raising a quota.
+	Refused FailureKind = "Refused"
 	// StaleSnapshot is cured by the new term's snapshot.
 	StaleSnapshot FailureKind = "StaleSnapshot"
 	// InputChanged means that a pinned input is gone. It is cured by resolving the inputs again.
@@ -49,6 +51,8 @@ func FailureOf(err error) Failure {
 		failure.Kind = InputChanged
 	case errors.Is(err, storage.ErrDenied):
 		failure.Kind = Denied
+	case storage.IsRefusal(err):
+		failure.Kind = Refused
 	case badinput.Is(err):
 		failure.Kind = BadInput
 	}
@@ -68,7 +72,7 @@ func (f Failure) String() string {
 func ParseFailure(message string) (Failure, bool) {
 	kind, text, _ := strings.Cut(message, ": ")
 	switch kind := FailureKind(kind); kind {
-	case Passing, BadInput, Denied, StaleSnapshot, InputChanged:
+	case Passing, BadInput, Denied, Refused, StaleSnapshot, InputChanged:
 		return Failure{kind, text}, true
 	}
 	return Failure{}, false

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -91,7 +93,12 @@ func TestAnOrderFitsAnEnvironmentVariable(t *testing.T) {
 }
 
 func TestAFailureSurvivesTheTerminationMessage(t *testing.T) {
+	full := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadRequest) }))
+	defer full.Close()
+	bucket := must(storage.NewS3(storage.Connection{Endpoint: full.URL, Bucket: "full", Region: "here"}, storage.Credentials{AccessKeyID: "a", SecretAccessKey: "b"}))
+	defer bucket.Close()
 	for kind, cause := range map[ledger.FailureKind]error{
+		ledger.Refused: bucket.Put(t.Context(), "key", []byte("data"), storage.Always),
 		ledger.Passing: errors.New("down"), ledger.BadInput: storage.ErrNotFound, ledger.Denied: storage.ErrDenied,
 		ledger.StaleSnapshot: ledger.ErrStaleSnapshot, ledger.InputChanged: storage.ErrChanged,
 	} {

@@ -185,11 +185,11 @@ func TestRetentionSparesThePublishedAndThePinned(t *testing.T) {
 		}
 		must(book.Publish(t.Context(), "", runs[0], false))
 		dying := &faulty.Store{Store: store, Fault: faulty.Killed, At: at}
-		_, _ = ledger.New(dying, "").Prune(t.Context(), 1, runs[1].ID)
+		_ = ledger.New(dying, "").Prune(t.Context(), 1, runs[1].ID)
 		for _, run := range must(book.Runs(t.Context())) {
 			must(book.ReadFile(t.Context(), run, ledger.ListFile))
 		}
-		must(book.Prune(t.Context(), 1, runs[1].ID))
+		check(book.Prune(t.Context(), 1, runs[1].ID))
 		equal(t, must(book.Runs(t.Context())), []*ledger.Manifest{runs[3], runs[1], runs[0]})
 		equal(t, len(keysUnder(t, store, "runs/")), 3*4)
 		if !dying.Struck() {

@@ -6,34 +6,32 @@ import (
 	"slices"
 )
 
-// Prune deletes all but the newest keep runs, and returns the ids of those that it deleted. It
-// spares the published run and those named, which must include the pinned and the active one.
-func (l *Ledger) Prune(ctx context.Context, keep int, spare ...ID) ([]ID, error) {
+// Prune deletes all but the newest keep runs. It spares the published run and those named, which
+// must include the pinned and the active one.
+func (l *Ledger) Prune(ctx context.Context, keep int, spare ...ID) error {
 	latest, err := l.Latest(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	keys, err := l.keysByRun(ctx, runsFolder)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	runs, err := l.manifests(ctx, keys)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, run := range runs[:min(keep, len(runs))] {
 		delete(keys, run.ID)
 	}
-	var deleted []ID
 	for _, id := range slices.Sorted(maps.Keys(keys)) {
 		if id == latest.Run || slices.Contains(spare, id) {
 			continue
 		}
 		// The manifest goes first, so no reader meets part of a run. The next Prune finds what a fault leaves.
 		if err := l.deleteAll(ctx, append([]string{l.runKey(id, ManifestFile)}, keys[id]...)); err != nil {
-			return deleted, err
+			return err
 		}
-		deleted = append(deleted, id)
 	}
-	return deleted, nil
+	return nil
 }

@@ -87,7 +87,7 @@ func (s *S3) List(ctx context.Context, prefix string) ([]Object, error) {
 			return nil, s.explain(ctx, prefix, info.Err)
 		}
 		if !strings.HasSuffix(info.Key, "/") { // consoles mark folders with such keys
-			objects = append(objects, Object{Key: info.Key, Size: info.Size, ETag: strings.Trim(info.ETag, `"`)})
+			objects = append(objects, Object{Key: info.Key, Size: info.Size, ETag: info.ETag})
 		}
 	}
 	if err := ctx.Err(); err != nil { // a cancelled listing ends as if it were complete

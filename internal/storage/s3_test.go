@@ -194,7 +194,7 @@ func TestNothingAServerSendsReachesAnError(t *testing.T) {
 			defer server.Close()
 			connection := storage.Connection{Endpoint: server.URL, Bucket: "bucket"}
 			wantEveryCall(t, s3test.Open(t, connection, storage.Credentials{AccessKeyID: "a", SecretAccessKey: "b"}), func(err error) bool {
-				return !strings.Contains(err.Error(), marker) && badinput.Is(err) == reply.badInput
+				return !strings.Contains(err.Error(), marker) && badinput.Is(err) == reply.badInput && storage.IsRefusal(err) == reply.badInput
 			})
 			connection.WebIdentity = &storage.WebIdentity{STSEndpoint: server.URL}
 			wantEveryCall(t, s3test.Open(t, connection, storage.Credentials{Token: func() (string, error) { return "token", nil }}), func(err error) bool {

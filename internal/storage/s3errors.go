@@ -53,7 +53,18 @@ func (s *S3) explain(ctx context.Context, key string, err error) error {
 	if ctx.Err() != nil {
 		return fmt.Errorf("%s: %w", s.URI(key), ctx.Err())
 	}
-	return fmt.Errorf("%s: %w", s.URI(key), classify(err))
+	return serverError{fmt.Errorf("%s: %w", s.URI(key), classify(err))}
+}
+
+type serverError struct{ error }
+
+func (e serverError) Unwrap() error { return e.error }
+
+// IsRefusal reports whether an error is bad input that came of asking a server. Its cure may lie
+// with that server, and so change neither a spec nor a snapshot.
+func IsRefusal(err error) bool {
+	_, fromServer := errors.AsType[serverError](err)
+	return fromServer && badinput.Is(err)
 }
 
 func classify(err error) error {
