@@ -38,12 +38,10 @@ func Idle(ctx context.Context) bool {
 func For(ctx context.Context, n int, body func(i int) error) error {
 	idle, _ := ctx.Value(budgetKey{}).(budget)
 	l := &loop{idle: idle, n: int64(n), body: body}
+	l.working.Store(1)
 	l.work(ctx)
-	if l.shared.Load() {
-		idle <- struct{}{} // lend this thread to the helpers' own loops while waiting for them
-		l.helpers.Wait()
-		<-idle
-	}
+	l.leave()
+	l.helpers.Wait()
 	if l.err != nil {
 		return l.err
 	}
@@ -55,7 +53,7 @@ type loop struct {
 	n       int64
 	body    func(int) error
 	next    atomic.Int64
-	shared  atomic.Bool
+	working atomic.Int64 // the caller and the helpers that have not left
 	helpers sync.WaitGroup
 
 	mu       sync.Mutex
@@ -81,12 +79,20 @@ func (l *loop) work(ctx context.Context) {
 func (l *loop) recruit(ctx context.Context) {
 	select {
 	case <-l.idle:
-		l.shared.Store(true)
+		l.working.Add(1)
 		l.helpers.Go(func() {
 			l.work(ctx)
-			l.idle <- struct{}{}
+			l.leave()
 		})
 	default:
+	}
+}
+
+// leave makes a thread idle, unless it is the loop's last: the caller goes on with that one. Were it
+// to wait for an idle thread, all could be taken by bodies that wait for its result.
+func (l *loop) leave() {
+	if l.working.Add(-1) > 0 {
+		l.idle <- struct{}{}
 	}
 }
 
