@@ -46,15 +46,6 @@ func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error)
 	return replays, nil
 }
 
-// Run is [Prepare] followed by [Study.Run].
-func Run(ctx context.Context, request Request) (*Result, error) {
-	study, err := Prepare(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return study.Run(ctx)
-}
-
 // termOutcomes is who left after one term, by key.
 type termOutcomes struct {
 	term string

@@ -55,6 +55,15 @@ type Study struct {
 	threads   int
 }
 
+// Run is [Prepare] followed by [Study.Run].
+func Run(ctx context.Context, request Request) (*Result, error) {
+	study, err := Prepare(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return study.Run(ctx)
+}
+
 // Prepare reads the cohort and checks spec and data. It trains nothing.
 func Prepare(ctx context.Context, request Request) (*Study, error) {
 	if err := Validate(request.Cohort, request.Selection); err != nil {
@@ -107,10 +116,4 @@ func (s *Study) Cohort() summary.Cohort { return s.cohort.Summary }
 func (s *Study) Findings() []summary.Finding { return s.findings }
 
 // RosterSize is the number of students to score.
-func (s *Study) RosterSize() int {
-	students := map[int32]struct{}{}
-	for _, row := range s.cohort.Roster {
-		students[s.cohort.Student[row]] = struct{}{}
-	}
-	return len(students)
-}
+func (s *Study) RosterSize() int { return s.cohort.Students(s.cohort.Roster) }

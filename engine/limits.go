@@ -20,8 +20,12 @@ func (s *Study) checkQuotas() error {
 	if quotas == nil {
 		return nil
 	}
+	held := map[string]bool{}
+	for _, level := range s.cohort.Quota.Levels {
+		held[table.Level(level)] = true
+	}
 	for _, value := range slices.Sorted(maps.Keys(quotas.Values)) {
-		if !slices.ContainsFunc(s.cohort.Quota.Levels, func(level string) bool { return table.Level(level) == table.Level(value) }) {
+		if !held[table.Level(value)] {
 			return badinput.Errorf("selection.quotas.values names %q, which no row of column %q holds: spell it as the file does", value, quotas.Column)
 		}
 	}
@@ -50,11 +54,12 @@ func (s *Study) fitThresholds(ranking *listing.Ranking) {
 			continue
 		}
 		predictor.QuotaThresholds = map[string]float64{}
+		quotaFor, dropoutsOf := ranking.Model.QuotaFinder(), s.quotaDropouts(u)
 		for _, value := range append([]string{""}, s.cohort.Quota.Levels...) {
-			quota := ranking.Model.QuotaFor(value)
+			quota := quotaFor(value)
 			switch {
 			case quota.Coverage != "":
-				predictor.QuotaThresholds[value] = s.quotaThreshold(u, value, quota.Coverage.Share())
+				predictor.QuotaThresholds[value] = s.quotaThreshold(dropoutsOf(value), quota.Coverage.Share())
 			case quota.Capacity != "" && s.procedure.FillsCapacity():
 				predictor.QuotaThresholds[value] = 0
 			}
@@ -66,14 +71,27 @@ func (s *Study) fitThresholds(ranking *listing.Ranking) {
 	}
 }
 
+// quotaDropouts returns a function that gives the validation dropouts from whose scores a quota
+// derives its threshold.
+func (s *Study) quotaDropouts(u *unit) func(value string) metric.Scored {
+	validation, byValue := u.published().Validation, map[string][]float64{}
+	for i, row := range validation.Rows {
+		if value := s.cohort.QuotaOf(row); validation.Left[i] {
+			byValue[value] = append(byValue[value], validation.Scores[i])
+		}
+	}
+	all := validation.Scored()
+	return func(value string) metric.Scored {
+		if len(byValue[value]) < leastQuotaDropouts {
+			return all
+		}
+		return metric.Scored{Left: slices.Sorted(slices.Values(byValue[value]))}
+	}
+}
+
 // quotaThreshold is the threshold for a coverage of one quota's dropouts. Where they are too few
 // to promise it, the lowest dropout's score is the best that can be done.
-func (s *Study) quotaThreshold(u *unit, value string, coverage float64) float64 {
-	validation := u.published().Validation
-	scored := validation.Where(func(row int32) bool { return s.cohort.QuotaOf(row) == value }).Scored()
-	if len(scored.Left) < leastQuotaDropouts {
-		scored = validation.Scored()
-	}
+func (s *Study) quotaThreshold(scored metric.Scored, coverage float64) float64 {
 	confidence := s.request.Selection.Confidence.Share()
 	if confidence == 0 {
 		return scored.ThresholdFor(coverage)

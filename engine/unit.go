@@ -34,7 +34,7 @@ func (s *Study) plan() ([]*unit, error) {
 	var units []*unit
 	pooled := &unit{}
 	for _, group := range slices.Compact(groups) {
-		if group != "" && s.dropouts(labelled[group]) >= leastGroupDropouts {
+		if group != "" && c.Leavers(labelled[group]) >= leastGroupDropouts {
 			units = append(units, &unit{name: group, groups: []string{group}})
 		} else {
 			pooled.groups = append(pooled.groups, group)
@@ -58,16 +58,6 @@ func (s *Study) plan() ([]*unit, error) {
 		u.outcomes = make([]*selection.Outcome, len(u.problems))
 	}
 	return units, nil
-}
-
-func (s *Study) dropouts(rows []int32) int {
-	count := 0
-	for _, row := range rows {
-		if s.cohort.Left[row] {
-			count++
-		}
-	}
-	return count
 }
 
 func inGroup(group string, err error) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -48,7 +49,7 @@ const mostAuditGroups, mostGroups = 12, 200
 // refuseTinyGroups keeps a column of names or ids from becoming groups or quotas, whose values
 // stand in the manifest and the report.
 func (c *Cohort) refuseTinyGroups() error {
-	students := c.students(allRows(len(c.Student)))
+	students := c.Students(dataset.AllRows(len(c.Student)))
 	for _, a := range []*Attribute{c.Group, c.Quota} {
 		if a != nil && len(a.Levels) > mostAuditGroups && 2*len(a.Levels) > students {
 			return badinput.Errorf("column %q has %d values for %d students, so it tells students apart: name another in cohort.groupBy or selection.quotas.column", a.Name, len(a.Levels), students)

@@ -89,7 +89,8 @@ type Cohort struct {
 // Key identifies a row's student across snapshots.
 func (c *Cohort) Key(row int32) string { return key(c.ID).text(row) }
 
-const keySeparator = "\x1f"
+// KeySeparator joins the values of several id columns into a key.
+const KeySeparator = "\x1f"
 
 // HasIDs reports whether students can be followed from one snapshot to the next.
 func (c *Cohort) HasIDs() bool { return len(c.Layout.ID) > 0 }
@@ -125,10 +126,20 @@ func (c *Cohort) Age(row int32) float64 {
 	return c.timeline.years[c.timeline.last()] - c.timeline.years[c.Term[row]]
 }
 
-// students counts the different students among ascending rows.
-func (c *Cohort) students(rows []int32) (count int) {
+// Students counts the different students among ascending rows.
+func (c *Cohort) Students(rows []int32) (count int) {
 	for i, row := range rows {
 		if i == 0 || c.Student[row] != c.Student[rows[i-1]] {
+			count++
+		}
+	}
+	return count
+}
+
+// Leavers counts the rows of dropouts.
+func (c *Cohort) Leavers(rows []int32) (count int) {
+	for _, row := range rows {
+		if c.Left[row] {
 			count++
 		}
 	}

@@ -133,7 +133,7 @@ func (c *Cohort) CheckAgainst(previous *summary.Run) []summary.Finding {
 	switch term := c.timeline.index(previous.Cohort.RosterTerm); {
 	case previous.Cohort.Shape != string(c.Shape):
 	case c.Shape == Flat:
-		shrunk("students to score", c.students(c.Roster), previous.List.Roster)
+		shrunk("students to score", c.Students(c.Roster), previous.List.Roster)
 		shrunk("rows to learn from", len(c.Labelled), previous.Cohort.Labelled)
 	case term >= 0:
 		// Seasons differ in size, so the previous roster is compared with its own term.
@@ -144,29 +144,36 @@ func (c *Cohort) CheckAgainst(previous *summary.Run) []summary.Finding {
 
 // changedColumns describes the columns that were learned from, are still wanted, and have changed.
 func (c *Cohort) changedColumns(previous []summary.Column) (changes []string) {
-	find := func(columns []summary.Column, name string) int {
-		return slices.IndexFunc(columns, func(other summary.Column) bool { return table.Fold(other.Name) == table.Fold(name) })
+	wasThere, kinds := map[string]bool{}, map[string]string{} // by folded name
+	for _, column := range previous {
+		wasThere[table.Fold(column.Name)] = true
 	}
 	var added []string
 	for _, column := range c.Summary.Columns {
-		if find(previous, column.Name) < 0 {
+		name := table.Fold(column.Name)
+		if kinds[name] = column.Kind; !wasThere[name] {
 			added = append(added, column.Name)
 		}
 	}
 	l := newLoader(nil, c.spec, Options{})
 	for _, before := range previous {
-		at := find(c.Summary.Columns, before.Name)
-		switch match := table.Closest(before.Name, added); {
+		switch kind, remains := kinds[table.Fold(before.Name)]; {
 		case before.Role != roleFeature || l.barred(before.Name) != "":
-		case at < 0 && match != "":
-			changes = append(changes, fmt.Sprintf("column %q has vanished and %q is new: if they are one, add {%q: %q} to cohort.aliases", before.Name, match, match, before.Name))
-		case at < 0:
-			changes = append(changes, fmt.Sprintf("column %q has vanished: export it again, map its new name in cohort.aliases, or leave it out of cohort.include", before.Name))
-		case c.Summary.Columns[at].Kind != before.Kind && !listed(c.spec.Categorical, before.Name):
-			changes = append(changes, fmt.Sprintf("column %q has changed from %s to %s: export it as before, or exclude it", before.Name, before.Kind, c.Summary.Columns[at].Kind))
+		case !remains:
+			changes = append(changes, vanished(before.Name, added))
+		case kind != before.Kind && !listed(c.spec.Categorical, before.Name):
+			changes = append(changes, fmt.Sprintf("column %q has changed from %s to %s: export it as before, or exclude it", before.Name, before.Kind, kind))
 		}
 	}
 	return changes
+}
+
+// vanished describes a column that is gone, and the added one that may have replaced it.
+func vanished(name string, added []string) string {
+	if match := table.Closest(name, added); match != "" {
+		return fmt.Sprintf("column %q has vanished and %q is new: if they are one, add {%q: %q} to cohort.aliases", name, match, match, name)
+	}
+	return fmt.Sprintf("column %q has vanished: export it again, map its new name in cohort.aliases, or leave it out of cohort.include", name)
 }
 
 // Result is how one selection's model did.

@@ -253,6 +253,6 @@ func (h *history) chooseAllVariables() {
 	h.chooseVariables(sortedColumns(h.records), h.recordStudents(), false)
 	if h.table != nil {
 		own := slices.DeleteFunc(sortedColumns(h.table), func(c *table.Column) bool { return h.records.find(c.Name) != nil })
-		h.chooseVariables(own, allRows(h.table.Rows), true)
+		h.chooseVariables(own, dataset.AllRows(h.table.Rows), true)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
 )
 
 // key is columns of codes that together tell rows apart.
@@ -12,7 +13,7 @@ type key []Attribute
 
 // keyOf returns the named columns as a key.
 func keyOf(s *sheet, names []string) (key, error) {
-	k, rows := make(key, len(names)), allRows(s.Rows)
+	k, rows := make(key, len(names)), dataset.AllRows(s.Rows)
 	for i, name := range names {
 		c, err := s.require(name)
 		if err != nil {
@@ -49,12 +50,12 @@ func (k key) text(row int32) string {
 	for i, part := range k {
 		values[i] = part.At(row)
 	}
-	return strings.Join(values, keySeparator)
+	return strings.Join(values, KeySeparator)
 }
 
 // order returns the rows sorted by key, and equal ones in the file's order. It is a radix sort.
 func (k key) order() []int32 {
-	order := allRows(len(k[0].Codes))
+	order := dataset.AllRows(len(k[0].Codes))
 	for _, part := range slices.Backward(k) {
 		next := make([]int32, len(part.Levels)+2)
 		for _, code := range part.Codes {

@@ -7,6 +7,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/cohort/calendar"
 	"github.com/dropout-operator/dropout-operator/engine/cohort/check"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
 )
 
 // readDegrees finds each student's first degree, unless it came after the as-of term.
@@ -16,7 +17,7 @@ func (h *history) readDegrees() error {
 	if s == nil {
 		return nil
 	}
-	degrees := attribute(name, s.find(name), allRows(s.Rows))
+	degrees := attribute(name, s.find(name), dataset.AllRows(s.Rows))
 	terms, err := h.all.parse(s, degrees)
 	if err != nil {
 		return err

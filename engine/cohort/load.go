@@ -92,7 +92,7 @@ func (l *loader) load(ctx context.Context) (*Cohort, error) {
 	}
 	c.Shape, c.Layout, c.Terms, c.spec = l.layout.Shape, l.layout, c.timeline.names, l.spec
 	c.Summary.Shape, c.Summary.Columns, c.Summary.RosterTerm = string(c.Shape), l.columns, c.Terms[len(c.Terms)-1]
-	c.Summary.Labelled, c.Summary.Dropouts, c.Summary.Features = len(c.Labelled), c.leavers(c.Labelled), len(c.Frame.Features)
+	c.Summary.Labelled, c.Summary.Dropouts, c.Summary.Features = len(c.Labelled), c.Leavers(c.Labelled), len(c.Frame.Features)
 	return c, nil
 }
 
@@ -162,13 +162,4 @@ func readSheet(ctx context.Context, source Source, path string, o table.Options)
 		return nil, badinput.Errorf("%s has a header but no rows: export it again", t.Name)
 	}
 	return newSheet(t), nil
-}
-
-func (c *Cohort) leavers(rows []int32) (count int) {
-	for _, row := range rows {
-		if c.Left[row] {
-			count++
-		}
-	}
-	return count
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/cohort/calendar"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
 )
 
 // requireSeasonOrder refuses a timeline whose years begin in another season than the students'
@@ -45,7 +46,7 @@ func (l *loader) requireSeasonOrder(s *sheet, t *timeline, visits []visit) error
 // the given rank.
 func (t *timeline) skips(visits []visit, firstRank int) []bool {
 	wraps := func(term calendar.Term) int { return min(1, max(0, firstRank-term.Rank)) }
-	order := allRows(len(t.terms))
+	order := dataset.AllRows(len(t.terms))
 	slices.SortStableFunc(order, func(i, j int32) int {
 		a, b := t.terms[i], t.terms[j]
 		return cmp.Or(cmp.Compare(a.Year, b.Year), cmp.Compare(wraps(a), wraps(b)))

@@ -57,7 +57,7 @@ func (c *Cohort) strata(rows []int32) (strata [2][][]int32) {
 		for to < len(rows) && c.Student[rows[to]] == c.Student[rows[from]] {
 			to++
 		}
-		stratum := min(1, c.leavers(rows[from:to]))
+		stratum := min(1, c.Leavers(rows[from:to]))
 		strata[stratum] = append(strata[stratum], rows[from:to])
 	}
 	return strata
@@ -117,7 +117,7 @@ func (c *Cohort) planAroundTestFile(rows []int32, seed uint64) (Plan, error) {
 	if err := c.requireBothOutcomes(test.Train, fewestStudents, "the rows of "+c.spec.Path); err != nil {
 		return Plan{}, err
 	}
-	if c.students(test.Train)+c.students(test.Held) > c.students(rows) {
+	if c.Students(test.Train)+c.Students(test.Held) > c.Students(rows) {
 		return Plan{}, badinput.Errorf("%s and %s have students in common: keep each student on one side", c.spec.Path, c.spec.Test)
 	}
 	return Plan{

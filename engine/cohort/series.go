@@ -86,13 +86,16 @@ func (h *history) addSeries(records *career.Records) (columnOf map[string]string
 	if len(h.spec.RowKey) > 0 {
 		records.Series = append(records.Series, h.rollUp("(rows)", "records in the term", false, func(rows []int32) float64 { return float64(len(rows)) }))
 	}
-	columnOf, every := map[string]string{}, allRows(h.records.Rows)
+	columnOf, every := map[string]string{}, dataset.AllRows(h.records.Rows)
 	for i := range h.layout.Variables {
 		v := &h.layout.Variables[i]
 		if v.OfStudent {
 			continue
 		}
-		column := h.records.find(v.Name)
+		column, err := h.records.require(v.Name)
+		if err != nil {
+			return nil, err
+		}
 		values := floats(column, every)
 		if v.Kind == table.Date {
 			h.regular.daysBefore(values, terms)

@@ -177,8 +177,6 @@ func rowsWhere(n int, keep func(row int) bool) []int32 {
 	return rows
 }
 
-func allRows(n int) []int32 { return rowsWhere(n, func(int) bool { return true }) }
-
 // listed reports whether a list of column names holds the given one.
 func listed(names []string, name string) bool {
 	name = table.Fold(name)

@@ -43,7 +43,7 @@ func (l *loader) snapshot(ctx context.Context) (*Cohort, error) {
 	if err := s.sort(); err != nil {
 		return nil, err
 	}
-	c := &Cohort{timeline: s.timeline, gap: 1, Term: dataset.Gather(s.term, s.order), Student: allRows(s.Rows)}
+	c := &Cohort{timeline: s.timeline, gap: 1, Term: dataset.Gather(s.term, s.order), Student: dataset.AllRows(s.Rows)}
 	if s.id != nil {
 		c.Student = s.id.groups(s.order)
 		if err := s.requireSeasonOrder(s.sheet, s.timeline, c.visits()); err != nil {
@@ -76,7 +76,7 @@ func (s *snapshot) readFiles(ctx context.Context) (err error) {
 	if err := s.requireColumns(s.sheet); err != nil {
 		return err
 	}
-	student := allRows(s.Rows)
+	student := dataset.AllRows(s.Rows)
 	if len(s.spec.ID) > 0 {
 		id, err := idOf(s.sheet, s.spec.ID)
 		if err != nil {
@@ -179,7 +179,7 @@ func (s *snapshot) sortByContent() {
 			columns = append(columns, c)
 		}
 	}
-	s.order = allRows(s.Rows)
+	s.order = dataset.AllRows(s.Rows)
 	slices.SortFunc(s.order, func(a, b int32) int {
 		order := cmp.Or(cmp.Compare(s.origin[a], s.origin[b]), cmp.Compare(s.status[a], s.status[b]))
 		for i := 0; order == 0 && i < len(columns); i++ {

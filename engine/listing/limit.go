@@ -24,8 +24,9 @@ func (r *Ranking) List() summary.List {
 
 	within, quotas := byQuota(everyone), map[string]summary.List{}
 	if r.Model.Quotas != nil {
+		quotaFor := r.Model.QuotaFinder()
 		for value, students := range within {
-			quotas[value] = r.limit(students, r.Model.QuotaFor(value).Capacity)
+			quotas[value] = r.limit(students, quotaFor(value).Capacity)
 		}
 	}
 	list := r.limit(everyone, r.Model.Capacity)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/engine/metric"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table/formula"
@@ -60,7 +61,7 @@ func ReadPast(scores []byte, grouped bool) (Past, error) {
 		for i, cell := range record[first:rank] {
 			record[first+i] = formula.Unguard(cell)
 		}
-		past[strings.Join(record[first:rank], "\x1f")] = Verdict{risk, record[rank+2] == "true"}
+		past[strings.Join(record[first:rank], cohort.KeySeparator)] = Verdict{risk, record[rank+2] == "true"}
 	}
 }
 

@@ -76,12 +76,17 @@ func (f *File) check() error {
 	return nil
 }
 
-// QuotaFor returns the limits for a value of the quota column, however the spec spells the value.
-func (f *File) QuotaFor(value string) spec.Quota {
-	for _, name := range slices.Sorted(maps.Keys(f.Quotas.Values)) {
-		if table.Level(name) == table.Level(value) {
-			return f.Quotas.Values[name]
-		}
+// QuotaFinder returns a function that gives the limits for a value of the quota column, however the
+// spec spells the value. The file must have quotas.
+func (f *File) QuotaFinder() func(value string) spec.Quota {
+	byLevel := map[string]spec.Quota{}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(f.Quotas.Values))) {
+		byLevel[table.Level(name)] = f.Quotas.Values[name]
 	}
-	return f.Quotas.Each
+	return func(value string) spec.Quota {
+		if quota, ok := byLevel[table.Level(value)]; ok {
+			return quota
+		}
+		return f.Quotas.Each
+	}
 }

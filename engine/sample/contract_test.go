@@ -46,7 +46,7 @@ func TestContract(t *testing.T) {
 		t.Run(sampler.Name, func(t *testing.T) {
 			t.Run("returns a sound dataset", rapid.MakeCheck(func(t *rapid.T) {
 				train := anyDataset(t)
-				before := &dataset.Dataset{Matrix: train.Take(allRows(train)), Left: slices.Clone(train.Left), Weights: slices.Clone(train.Weights)}
+				before := &dataset.Dataset{Matrix: train.Take(dataset.AllRows(train.Rows)), Left: slices.Clone(train.Left), Weights: slices.Clone(train.Weights)}
 				got, _, err := sampler.Resample(t.Context(), train, 1)
 				if err != nil {
 					t.Fatal(err)

@@ -38,7 +38,7 @@ func neighboursInMinority(ctx context.Context, train *dataset.Dataset, minority 
 // neighboursInAll returns each minority row's nearest rows of either outcome.
 func neighboursInAll(ctx context.Context, train *dataset.Dataset, minority []int32) (neighbours, error) {
 	return dataset.Derive(train, allKey{}, func() (neighbours, error) {
-		return findNeighbours(ctx, train, minority, allRows(train), witnesses)
+		return findNeighbours(ctx, train, minority, dataset.AllRows(train.Rows), witnesses)
 	})
 }
 

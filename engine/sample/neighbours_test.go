@@ -26,7 +26,7 @@ func designOf(t testing.TB, train *dataset.Dataset) vec.Matrix {
 
 func TestExactSearchEqualsBruteForce(t *testing.T) {
 	train := learntest.Planted(1000, 1)
-	x, queries := designOf(t, train), allRows(train)
+	x, queries := designOf(t, train), dataset.AllRows(train.Rows)
 	near, err := findNeighbours(t.Context(), train, queries, queries, witnesses)
 	if err != nil {
 		t.Fatal(err)
@@ -62,7 +62,7 @@ func TestSamplersShareOneSearch(t *testing.T) {
 
 func searchApproximately(t testing.TB, train *dataset.Dataset, leafRows, threads int) neighbours {
 	s := newSearch(designOf(t, train), classesOf(train).minority, witnesses)
-	if err := s.approximate(parallel.WithThreads(t.Context(), threads), allRows(train), leafRows); err != nil {
+	if err := s.approximate(parallel.WithThreads(t.Context(), threads), dataset.AllRows(train.Rows), leafRows); err != nil {
 		t.Fatal(err)
 	}
 	return s.neighbours
@@ -72,7 +72,7 @@ func searchApproximately(t testing.TB, train *dataset.Dataset, leafRows, threads
 func recall(t testing.TB, train *dataset.Dataset, found neighbours) float64 {
 	minority := classesOf(train).minority
 	s := newSearch(designOf(t, train), minority[:min(len(minority), 1000)], found.k)
-	if err := s.exact(t.Context(), allRows(train)); err != nil {
+	if err := s.exact(t.Context(), dataset.AllRows(train.Rows)); err != nil {
 		t.Fatal(err)
 	}
 	hits := 0
@@ -136,7 +136,7 @@ func BenchmarkApproximateEffect(b *testing.B) {
 		}
 	}
 	searchExactly(minorityKey{}, minority, partners)
-	searchExactly(allKey{}, allRows(train), witnesses)
+	searchExactly(allKey{}, dataset.AllRows(train.Rows), witnesses)
 	for b.Loop() {
 		for name, d := range map[string]*dataset.Dataset{"exact": exact, "approximate": train} {
 			resampled, _ := resample(b, "adasyn", d, 1)

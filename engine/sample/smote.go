@@ -90,7 +90,7 @@ func (s *synthesis) focus(ctx context.Context, k int, reason string, share func(
 
 // even keeps every row, and adds minority rows until the outcomes are even.
 func (s *synthesis) even(ctx context.Context, shares []int) (*dataset.Dataset, []string, error) {
-	return s.grow(ctx, allRows(s.train), len(s.majority)-len(s.minority), shares)
+	return s.grow(ctx, dataset.AllRows(s.train.Rows), len(s.majority)-len(s.minority), shares)
 }
 
 // grow returns the kept rows and then n new ones, which start from the minority rows in proportion
@@ -148,12 +148,4 @@ func apportion(n int, shares []int, random *rand.Rand) []int {
 		quotas[i]++
 	}
 	return quotas
-}
-
-func allRows(train *dataset.Dataset) []int32 {
-	rows := make([]int32, train.Rows)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
 }

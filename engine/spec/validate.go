@@ -23,15 +23,6 @@ func firstBroken(rules ...rule) error {
 	return nil
 }
 
-// Paths lists every file that the cohort reads.
-func (c Cohort) Paths() []string {
-	paths := []string{c.Path, c.Roster, c.Test}
-	if c.History != nil {
-		paths = append(paths, c.History.Students)
-	}
-	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
-}
-
 // Validate reports the first fault that shows without the data.
 func (c Cohort) Validate() error {
 	history, byTerm, status := c.History != nil, c.Term != "", c.Outcome.Column != ""
@@ -41,6 +32,7 @@ func (c Cohort) Validate() error {
 		rule{history && !byTerm, "cohort.history needs cohort.term, the column that holds each record's term"},
 		rule{byTerm && len(c.ID) == 0, "cohort.term needs cohort.id, to follow a student across terms"},
 		rule{len(c.RowKey) > 0 && len(c.ID) == 0, "cohort.rowKey needs cohort.id"},
+		rule{slices.Contains(c.Protected, ""), "cohort.protected has an empty name: remove it"},
 		rule{!status && !history, "cohort.outcome.column is empty: name the column that says who dropped out"},
 		rule{status && len(c.Outcome.Dropout) == 0, "cohort.outcome.dropout is empty: list the statuses that mean the student left"},
 		rule{history && !status && c.Outcome.DegreeTerm == "",

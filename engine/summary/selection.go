@@ -9,7 +9,7 @@ import (
 // Selection is the choice of one model, and the evidence for it.
 type Selection struct {
 	TargetCoverage float64 `json:"targetCoverage"`
-	// CoverageSetBy is the candidate whose recall became the target, or "spec" or "capacity".
+	// CoverageSetBy is the candidate whose recall became the target, or "spec", "capacity" or "default".
 	CoverageSetBy string  `json:"coverageSetBy"`
 	Selected      string  `json:"selected"`
 	HighestF1     string  `json:"highestF1"`

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"html/template"
 	"image/color"
 	"math"
@@ -75,7 +74,7 @@ func ticks(least float64, label func(float64) string) plot.Ticker {
 }
 
 var (
-	percentTicks = ticks(0.01, func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) })
+	percentTicks = ticks(0.01, percent)
 	countTicks   = ticks(1, func(n float64) string { return count(int(math.Round(n))) })
 )
 

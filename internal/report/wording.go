@@ -18,8 +18,8 @@ import (
 // wording is how the templates spell figures and names.
 var wording = template.FuncMap{
 	"count":      count,
-	"percent":    func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
-	"rate":       func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+	"percent":    percent,
+	"rate":       rate,
 	"points":     func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
 	"fixed":      func(value float64) string { return fmt.Sprintf("%.3f", value) },
 	"ratio":      func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
@@ -42,6 +42,10 @@ var metricNames = map[string]string{
 }
 
 func count(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+func rate(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // clip puts text on one line of at most the given number of characters.
 func clip(text string, length int) string {

@@ -41,10 +41,7 @@ func newTrainer(net network, x vec.Matrix, train *dataset.Dataset) *trainer {
 }
 
 func (t *trainer) run(ctx context.Context, epochs int, random *rand.Rand) error {
-	order := make([]int32, t.x.Rows)
-	for i := range order {
-		order[i] = int32(i)
-	}
+	order := dataset.AllRows(t.x.Rows)
 	for range epochs {
 		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		for rows := range slices.Chunk(order, batchRows) {

@@ -44,7 +44,7 @@ func (m *Model) ScoreFamily(models []learn.Model, x *dataset.Matrix) [][]float64
 	used := usedColumns(family...)
 	for from := 0; from < x.Rows; from += scoreBatch {
 		to := min(from+scoreBatch, x.Rows)
-		router, all, rows := NewRouter(m.code(x, used, from, to), to-from), AllRows(to-from), make([]int32, to-from)
+		router, all, rows := NewRouter(m.code(x, used, from, to), to-from), dataset.AllRows(to-from), make([]int32, to-from)
 		latest := map[*Tree]int{} // by first tree, the longest model so far
 		for _, i := range order {
 			trees, totals := family[i].Trees, scores[i][from:to]

@@ -90,15 +90,6 @@ func (t *Tree) Sides(sides *kernel.Sides, cut Cut) {
 	}
 }
 
-// AllRows returns the numbers of the first count rows.
-func AllRows(count int) []int32 {
-	rows := make([]int32, count)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	return rows
-}
-
 // Router sends batches of rows down trees, a node at a time.
 type Router struct {
 	columns [][]uint8

@@ -60,7 +60,7 @@ func TestSparseAndDenseRowsGiveTheHistogramOfTheColumns(t *testing.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(r, "seed"), 0))
 		d := prepare(t, randomData(random, 2+random.IntN(1+denseTile*3/2), 1+random.IntN(20)), binning.Of)
 		sums, total := make([]kernel.Sum, d.Rows), kernel.Sum(0)
-		rows := slices.DeleteFunc(ensemble.AllRows(d.Rows), func(int32) bool { return random.IntN(5) == 0 })
+		rows := slices.DeleteFunc(dataset.AllRows(d.Rows), func(int32) bool { return random.IntN(5) == 0 })
 		for _, row := range rows {
 			sums[row] = kernel.Pack(random.Int32N(2000)-1000, 1+random.Int32N(1000))
 			total += sums[row]
@@ -176,7 +176,7 @@ func TestSymmetricLeavesMinimiseThePenalisedLoss(t *testing.T) {
 	d := prepare(t, train, binning.Ordered)
 	tree := boost(t, d, BoostRules{Symmetric: true, MaxDepth: 2, LearningRate: 1, L2: l2, ColumnShare: 1, RowShare: 1}, 1)[0]
 	values := make([]float64, d.Rows)
-	ensemble.AddValues(values, ensemble.NewRouter(d.bins, d.Rows), tree, 0, ensemble.AllRows(d.Rows))
+	ensemble.AddValues(values, ensemble.NewRouter(d.bins, d.Rows), tree, 0, dataset.AllRows(d.Rows))
 	slopes := map[float64]float64{}
 	for row, value := range values {
 		slopes[value] += learn.Sigmoid(d.LogOdds()+value) - float64(1+d.signs[row])/2

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
-	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/ensemble"
 	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/kernel"
 )
 
@@ -35,7 +35,7 @@ func newHistograms(d *Data, count int) *histograms {
 		hs.sparse = d.sparse()
 		hs.layout, hs.order = &d.whole, hs.sparse.order
 	} else {
-		hs.layout, hs.order = &hs.dense.layout, ensemble.AllRows(d.Rows)
+		hs.layout, hs.order = &hs.dense.layout, dataset.AllRows(d.Rows)
 	}
 	return hs
 }

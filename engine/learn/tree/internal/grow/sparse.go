@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/ensemble"
+	"github.com/dropout-operator/dropout-operator/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/engine/learn/tree/internal/kernel"
 )
 
@@ -63,7 +63,7 @@ func (d *Data) newSparseRows() *sparseRows {
 
 func (s *sparseRows) setOrder() {
 	const tile = 2048 // rows stay near their neighbours in memory
-	s.order = ensemble.AllRows(len(s.starts) - 1)
+	s.order = dataset.AllRows(len(s.starts) - 1)
 	length := func(row int32) int { return int(s.starts[row+1] - s.starts[row]) }
 	for rows := range slices.Chunk(s.order, tile) {
 		slices.SortFunc(rows, func(a, b int32) int { return cmp.Or(length(a)-length(b), int(a-b)) })
