@@ -123,6 +123,10 @@ func (t *textFile) records(r io.Reader, separator rune) func() (record, error) {
 	return func() (record, error) {
 		limited.N = maxRecordBytes
 		cells, err := reader.Read()
+		for errors.Is(err, io.EOF) && limited.N == 0 { // the reader skips empty lines, and they used up the limit
+			limited.N = maxRecordBytes
+			cells, err = reader.Read()
+		}
 		if err != nil {
 			return record{}, err
 		}
