@@ -59,4 +59,4 @@ func (f *Frame) Dictionary(rows []int32) Dictionary {
 var NaN = float32(math.NaN())
 
 // Missing reports whether v is the missing value.
-func Missing(v float32) bool { return v != v } //nolint:gocritic // only NaN differs from itself
+func Missing(v float32) bool { return v != v } // only NaN differs from itself
