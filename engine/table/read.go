@@ -22,6 +22,7 @@ type source interface {
 // tells its format. The kinds and values of the columns depend neither on that format nor on the
 // order of the rows.
 func Read(ctx context.Context, files []File, o Options) (*Table, error) {
+	ctx = parallel.OrEveryCore(ctx)
 	if err := checkSettings(o); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -11,14 +12,17 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/net/html/charset"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
 )
 
 // workbook is an xlsx file whose entries have been measured.
 type workbook struct {
 	File
-	size extent
+	size     extent
+	streamed []*zip.File
 }
 
 // openWorkbook goes through the archive once without keeping it. That also verifies the checksums,
@@ -37,6 +41,8 @@ func openWorkbook(ctx context.Context, f File) (source, error) {
 		size := int64(min(entry.UncompressedSize64, maxBytes+1))
 		if w.size.bytes += size; itemTag(entry) == "" {
 			held += size
+		} else {
+			w.streamed = append(w.streamed, entry)
 		}
 	}
 	if err := w.size.check(f.Name); err != nil {
@@ -95,10 +101,35 @@ func (w *workbook) measure(ctx context.Context, entry *zip.File) error {
 	return errors.Join(err, ctx.Err())
 }
 
+// checkXML parses the entries that excelize streams. It ends them without an error at the first
+// malformed byte, such as an exporter's unescaped "&", and the rows after it would be lost.
+func (w *workbook) checkXML(ctx context.Context) error {
+	return parallel.For(ctx, len(w.streamed), func(i int) error {
+		r, err := w.streamed[i].Open()
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		decoder := xml.NewDecoder(r)
+		decoder.CharsetReader = charset.NewReaderLabel
+		for err == nil {
+			_, err = decoder.Token()
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		// The parser's message may quote a cell.
+		return badinput.Errorf("%s is damaged: %s is not well-formed XML; export it again, or save it as CSV", w.Name, w.streamed[i].Name)
+	})
+}
+
 func (w *workbook) extent() extent { return w.size }
 
 func (w *workbook) read(ctx context.Context, b *builder) (err error) {
 	defer recoverDamage(&err)
+	if err := w.checkXML(ctx); err != nil {
+		return err
+	}
 	book, err := excelize.OpenReader(w.reader())
 	if book != nil {
 		defer book.Close()

@@ -27,6 +27,15 @@ func WithThreads(ctx context.Context, n int) context.Context {
 	return context.WithValue(ctx, budgetKey{}, idle)
 }
 
+// OrEveryCore returns ctx if it has a budget, and otherwise one with every core. It is for a
+// function that users call directly, and that a run calls too.
+func OrEveryCore(ctx context.Context) context.Context {
+	if ctx.Value(budgetKey{}) != nil {
+		return ctx
+	}
+	return WithThreads(ctx, 0)
+}
+
 // Idle reports whether a loop started now would get a second thread.
 func Idle(ctx context.Context) bool {
 	idle, _ := ctx.Value(budgetKey{}).(budget)
