@@ -10,22 +10,31 @@ import (
 const mebibyte = 1 << 20
 
 // Memory estimates the bytes that the run needs on the given number of threads: the cohort once,
-// the validation scores, and one fold in its several forms per thread.
+// one fold in its several forms per thread, and the validation scores of each selection under way.
 func (s *Study) Memory(threads int) int64 {
 	const (
-		overhead = 128 * mebibyte
-		// A fold holds 80% of the rows as floats, as bins and standardised.
+		overhead = 192 * mebibyte
+		// A fold holds 80% of a selection's rows as floats, as bins and standardised.
 		foldCopies = 1.4
 		// Oversampling adds up to twice the rows, and the rows that it drew from.
 		resampledCopies = 4.0
 	)
-	frame := 4 * float64(s.cohort.Frame.Rows) * float64(len(s.cohort.Frame.Features))
-	perThread := foldCopies
+	copies := foldCopies
 	if s.procedure.Resamples() {
-		perThread = resampledCopies
+		copies = resampledCopies
 	}
-	scores := 16 * len(s.cohort.Labelled) * s.procedure.Settings()
-	return overhead + int64(scores) + int64(frame*(1+perThread*float64(min(threads, s.Tasks()))))
+	var rows, held, selections int
+	for _, u := range s.units {
+		validated := 0
+		for _, fold := range u.problems[0].Plan.Folds {
+			validated += len(fold.Held)
+		}
+		rows, held, selections = max(rows, len(u.problems[0].Rows)), max(held, validated), selections+len(u.problems)
+	}
+	rowBytes := 4 * len(s.cohort.Frame.Features)
+	folds := int(copies*float64(rows*rowBytes)) * min(threads, s.Tasks())
+	scores := 16 * held * s.procedure.Settings() * min(threads, selections)
+	return int64(overhead + s.cohort.Frame.Rows*rowBytes + folds + scores)
 }
 
 // Threads is the number of threads that the run will use.
