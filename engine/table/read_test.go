@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
@@ -197,13 +198,13 @@ func TestPartitionFoldersAreColumns(t *testing.T) {
 
 type failingReader struct {
 	io.ReaderAt
-	reads int
+	reads atomic.Int64
 }
 
 var errDisk = errors.New("the disk failed")
 
 func (f *failingReader) ReadAt(p []byte, offset int64) (int, error) {
-	if f.reads--; f.reads < 0 {
+	if f.reads.Add(-1) < 0 {
 		return 0, errDisk
 	}
 	return f.ReaderAt.ReadAt(p, offset)
@@ -214,10 +215,11 @@ func TestPassingFaultsAreNotBadInput(t *testing.T) {
 	for _, saved := range []string{s.Text(','), tabletest.Gzipped(s.Text(',')), s.XLSX(nil), s.Parquet(false)} {
 		for reads := 0; ; reads++ {
 			f := file(saved)[0]
-			failing := &failingReader{f.ReaderAt, reads}
+			failing := &failingReader{ReaderAt: f.ReaderAt}
+			failing.reads.Store(int64(reads))
 			f.ReaderAt = failing
 			_, err := Read(t.Context(), []File{f}, Options{})
-			if failing.reads >= 0 {
+			if failing.reads.Load() >= 0 {
 				break
 			}
 			if !errors.Is(err, errDisk) || badinput.Is(err) {
