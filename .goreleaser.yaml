@@ -5,7 +5,7 @@ dist: dist/release
 builds:
   - main: ./cmd/dropout
     env: [CGO_ENABLED=0]
-    goos: [linux, darwin]
+    goos: [linux]
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/dropout-operator/dropout-operator/internal/version.release={{ .Version }}"]
