@@ -45,9 +45,10 @@ func (s *Study) capacityShare() float64 {
 // fitThresholds sets the thresholds that depend on the counsellors' limits: those of the quotas,
 // and those that fill a capacity with the highest risks of all groups.
 func (s *Study) fitThresholds(ranking *listing.Ranking) {
+	onlyCapacity := s.capacityShare() > 0
 	for _, u := range s.units {
 		predictor := u.published().Predictor
-		if s.capacityShare() > 0 && len(u.rosterScores(ranking)) > 0 {
+		if onlyCapacity && len(u.rosterScores(ranking)) > 0 {
 			predictor.Threshold = 0
 		}
 		if s.cohort.Quota == nil {

@@ -43,6 +43,7 @@ func (s *Study) plan() ([]*unit, error) {
 	if len(pooled.groups) > 0 {
 		units, labelled[""] = append(units, pooled), c.Labelled
 	}
+	capacityShare := s.capacityShare()
 	for i, u := range units {
 		for repeat := range max(1, int(s.request.Selection.Repeats)) {
 			seed := uint64(s.request.Selection.Seed) + uint64(repeat)
@@ -52,7 +53,7 @@ func (s *Study) plan() ([]*unit, error) {
 			}
 			u.problems = append(u.problems, &selection.Problem{
 				Name: fmt.Sprintf("model%d-seed%d", i, seed), Cohort: c, Rows: labelled[u.name], Plan: plan, Seed: seed,
-				CapacityShare: s.capacityShare(), Incumbent: s.incumbent(u.groups[0]), TestOnly: repeat > 0,
+				CapacityShare: capacityShare, Incumbent: s.incumbent(u.groups[0]), TestOnly: repeat > 0,
 			})
 		}
 		u.outcomes = make([]*selection.Outcome, len(u.problems))
