@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // Replay is the list that a past term would have had, compared with what then happened.

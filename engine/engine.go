@@ -6,11 +6,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
-	"github.com/dropout-operator/dropout-operator/engine/selection"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
 // Request is everything that a run depends on. The fields from Threads on never change its result.

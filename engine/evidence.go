@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/explain"
 	"github.com/dropout-operator/dropout-operator/engine/listing"
-	"github.com/dropout-operator/dropout-operator/engine/metric"
 	"github.com/dropout-operator/dropout-operator/engine/model"
-	"github.com/dropout-operator/dropout-operator/engine/selection"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
 // explain adds each selection's evidence and the listed students' reasons. It changes no list.

@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dropout-operator/dropout-operator/engine"
-	"github.com/dropout-operator/dropout-operator/engine/explain"
-	"github.com/dropout-operator/dropout-operator/engine/learn"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 )
 
 // planted is a cohort in which low attendance makes day students leave, while evening students leave

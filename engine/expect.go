@@ -2,9 +2,9 @@ package engine
 
 import (
 	"github.com/dropout-operator/dropout-operator/engine/listing"
-	"github.com/dropout-operator/dropout-operator/engine/metric"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
 
 // tally adds up a part of the list, and the validation's dropouts that the same cutoffs held.

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/engine"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
 // quick is a selection with two small learners.

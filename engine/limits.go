@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/metric"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
 
 // leastQuotaDropouts is the fewest validation dropouts from which a quota derives its threshold.

@@ -5,8 +5,8 @@ import (
 	"runtime"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/dataset"
-	"github.com/dropout-operator/dropout-operator/engine/internal/design"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/design"
 )
 
 const mebibyte = 1 << 20

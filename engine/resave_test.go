@@ -8,8 +8,8 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 // saved is a request for a file that holds a [tabletest.Cohort]. Its lasso is hardly penalised, so

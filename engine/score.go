@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/engine/explain"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // Score lists a roster with a published model. Fewer students than the model's own roster, such as

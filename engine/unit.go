@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/listing"
-	"github.com/dropout-operator/dropout-operator/engine/selection"
+	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
 // leastGroupDropouts is the fewest dropouts with which a group gets a model of its own.

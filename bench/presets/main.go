@@ -19,9 +19,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/engine/selection"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
 var (

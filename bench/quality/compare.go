@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
 // measure returns our mean over the folds for each of the peer's candidates, at its setting.

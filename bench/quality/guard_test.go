@@ -7,7 +7,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
 	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
-	"github.com/dropout-operator/dropout-operator/engine/dataset"
-	"github.com/dropout-operator/dropout-operator/engine/learn"
-	"github.com/dropout-operator/dropout-operator/engine/learn/linear"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn/linear"
 )
 
 // lassoPaths compares the lasso's whole path with glmnet's, on all labelled rows and one thread.

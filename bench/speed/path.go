@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/dropout-operator/dropout-operator/engine"
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	sheets "github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/report"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"

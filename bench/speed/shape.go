@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
-	"github.com/dropout-operator/dropout-operator/engine/learn"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 )
 
 // shape is a generated cohort unlike the benchmark ones.

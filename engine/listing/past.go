@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/engine/metric"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/engine/table/formula"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/formula"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
 
 // Past is an earlier ranking, by each student's key.

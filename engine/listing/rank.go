@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/engine/model"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
 // Student is one student of the roster.

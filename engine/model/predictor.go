@@ -8,11 +8,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dropout-operator/dropout-operator/engine/dataset"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
-	"github.com/dropout-operator/dropout-operator/engine/learn"
-	"github.com/dropout-operator/dropout-operator/engine/learn/learners"
-	"github.com/dropout-operator/dropout-operator/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn/learners"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // Predictor is the selected candidate, fitted.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // grid reads rows of text under a header, from a text file or a sheet.

@@ -16,7 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 func allocated(work func()) uint64 {

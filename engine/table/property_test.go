@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 var cellsByKind = map[Kind][]*rapid.Generator[any]{

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // source is one file in one format, measured but not yet read.

@@ -13,7 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 // numbered repeats a pattern with the numbers from 1 to n.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 var cohortOptions = Options{Verbatim: []string{"id"}, Categorical: []string{"Left", "Course"}}

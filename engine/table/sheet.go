@@ -8,7 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/dropout-operator/dropout-operator/engine/table/formula"
+	"github.com/dropout-operator/dropout-operator/internal/engine/formula"
 )
 
 // Sheet is a table to write for people who open it in a spreadsheet.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 var list = Sheet{

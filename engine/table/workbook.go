@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/internal/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // workbook is an xlsx file whose entries have been measured.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/dropout-operator/dropout-operator/engine/internal/tabletest"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/tabletest"
 )
 
 // rewritten is a workbook with pairs of old and new text replaced in its XML.

@@ -1,4 +1,4 @@
-// Command kernels writes the AVX2 and FMA assembly of engine/internal/vec. It is a module of its
+// Command kernels writes the AVX2 and FMA assembly of internal/engine/vec. It is a module of its
 // own, so that the product does not depend on avo.
 package main
 

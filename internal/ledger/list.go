@@ -8,7 +8,7 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/dropout-operator/dropout-operator/engine/table/formula"
+	"github.com/dropout-operator/dropout-operator/internal/engine/formula"
 )
 
 // Entry is one line of a counselling list.

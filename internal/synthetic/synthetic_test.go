@@ -6,9 +6,9 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 

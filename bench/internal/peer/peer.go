@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dropout-operator/dropout-operator/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/engine/dataset"
-	"github.com/dropout-operator/dropout-operator/engine/learn"
-	"github.com/dropout-operator/dropout-operator/engine/learn/learners"
-	"github.com/dropout-operator/dropout-operator/engine/metric"
-	"github.com/dropout-operator/dropout-operator/engine/sample"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn/learners"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
 )
 
 // Run is one run of the peer.

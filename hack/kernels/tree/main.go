@@ -1,4 +1,4 @@
-// Command tree writes the AVX2 and FMA assembly of engine/learn/tree/internal/kernel, where each
+// Command tree writes the AVX2 and FMA assembly of internal/engine/learn/tree/internal/kernel, where each
 // kernel is described, declared and has its portable twin.
 package main
 

@@ -1,0 +1,86 @@
+package selection
+
+import (
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+)
+
+// preset is a procedure before the user's changes.
+type preset struct {
+	method   cohort.Method
+	rule     rule
+	samplers []string
+	// grids names the learners, for a cohort with this many labelled rows.
+	grids func(rows int) map[string]spec.Grid
+	// yearlyWeight is what a row counts for against one a year younger. Zero weighs all alike.
+	yearlyWeight float64
+	// refitOnAll trains the published model again after the test, on the test's rows too.
+	refitOnAll bool
+}
+
+var presets = map[spec.Preset]preset{
+	spec.UniversityStudy: {
+		method:   cohort.Random,
+		rule:     published{merit: f1AtHalf},
+		samplers: []string{"none", "smote", "borderline-smote", "adasyn"},
+		grids:    func(int) map[string]spec.Grid { return universityGrids },
+	},
+	spec.SchoolStudy: {
+		method:   cohort.YearByYear,
+		rule:     published{merit: rocAUC},
+		samplers: []string{"none", "undersample", "smote-under", "rose"},
+		grids:    func(int) map[string]spec.Grid { return schoolGrids },
+	},
+	spec.Recommended: {
+		method:       cohort.Forward,
+		rule:         equalCoverage{},
+		samplers:     []string{"none"},
+		grids:        recommendedGrids,
+		yearlyWeight: 0.865,
+		refitOnAll:   true,
+	},
+}
+
+var universityGrids = map[string]spec.Grid{
+	"tree":           {"maxDepth": {5, 10, 0}, "minLeaf": {1, 10}},
+	"svm":            {},
+	"mlp":            {"width": {64, 128}},
+	"forest":         {"maxDepth": {10, 0}},
+	"gbdt-depthwise": {"trees": {100, 300}, "maxDepth": {4, 6}},
+	"gbdt-symmetric": {"trees": {100, 300}, "depth": {4, 6}},
+	"gbdt-leafwise":  {"trees": {100, 300}, "leaves": {31, 63}},
+}
+
+var schoolGrids = map[string]spec.Grid{
+	"lasso":       {"step": upTo(50)},
+	"forest":      {"trees": {100, 300}, "columnShare": {0, 1.0 / 3}, "minLeaf": {1, 10}},
+	"naive-bayes": {"bandwidth": {0.5, 1, 2}, "laplace": {0, 1}},
+}
+
+// largeCohort is the number of labelled rows from which slow boosting alone does as well as any
+// blend with other learners.
+const largeCohort = 50_000
+
+func recommendedGrids(rows int) map[string]spec.Grid {
+	if rows >= largeCohort {
+		return map[string]spec.Grid{
+			"gbdt-depthwise": {"trees": {300}, "maxDepth": {5}, "learningRate": {0.03}, "minChildWeight": {10}, "columnShare": {0.3}},
+			"gbdt-leafwise":  {"trees": {300}, "leaves": {23, 31}, "learningRate": {0.03}, "minLeaf": {100}, "columnShare": {0.3}},
+		}
+	}
+	return map[string]spec.Grid{
+		"lasso":          {"step": {15, 20, 25, 30}},
+		"forest":         {"trees": {200}, "minLeaf": {3}},
+		"gbdt-depthwise": {"trees": {150, 300, 600}, "maxDepth": {3, 5}, "learningRate": {0.03}, "columnShare": {0.3}, "rowShare": {0.7}},
+		"gbdt-symmetric": {"trees": {200, 400}, "depth": {6}, "learningRate": {0.04}},
+		"gbdt-leafwise":  {"trees": {150, 300, 600}, "leaves": {16}, "learningRate": {0.03}, "columnShare": {0.2}},
+	}
+}
+
+func upTo(n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = float64(i + 1)
+	}
+	return values
+}

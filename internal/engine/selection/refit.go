@@ -1,0 +1,84 @@
+package selection
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/model"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+)
+
+// refit is recipes fitted on one split, by name.
+type refit struct {
+	dictionary dataset.Dictionary
+	held       *held
+	recipes    []recipe
+	models     []learn.Model
+	rowScores  [][]float64
+}
+
+// refit fits every recipe of the candidates once.
+func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, split cohort.Split, candidates []*candidate, seed uint64) (*refit, error) {
+	rows, err := p.encode(c, split)
+	if err != nil {
+		return nil, err
+	}
+	r := &refit{dictionary: rows.dictionary, held: &held{c, split.Held}}
+	for _, candidate := range candidates {
+		for _, part := range candidate.parts {
+			if r.index(part) < 0 {
+				r.recipes = append(r.recipes, part)
+			}
+		}
+	}
+	r.models, r.rowScores = make([]learn.Model, len(r.recipes)), make([][]float64, len(r.recipes))
+	return r, parallel.For(ctx, len(p.samplers), func(s int) error {
+		uses := func(part recipe) bool { return part.sampler.Name == p.samplers[s].Name }
+		if !slices.ContainsFunc(r.recipes, uses) {
+			return nil
+		}
+		train, _, err := p.samplers[s].Resample(ctx, rows.train, seed)
+		if err != nil {
+			return fmt.Errorf("refitting with %s: %w", p.samplers[s].Name, err)
+		}
+		return parallel.For(ctx, len(r.recipes), func(i int) error {
+			part := r.recipes[i]
+			if !uses(part) {
+				return nil
+			}
+			models, err := part.learner.Fit(ctx, train, []learn.Setting{part.setting}, seed)
+			if err != nil {
+				return fmt.Errorf("refitting %s: %w", part.name(), err)
+			}
+			r.models[i], r.rowScores[i] = models[0], models[0].Score(rows.held)
+			return nil
+		})
+	})
+}
+
+func (r *refit) index(part recipe) int {
+	return slices.IndexFunc(r.recipes, func(other recipe) bool { return other.name() == part.name() })
+}
+
+// cases returns a candidate's scores on the held rows.
+func (r *refit) cases(c *candidate) Cases {
+	each := make([][]float64, len(c.parts))
+	for i, part := range c.parts {
+		each[i] = r.rowScores[r.index(part)]
+	}
+	return r.held.cases(model.Blend(each))
+}
+
+func (r *refit) predictor(c *candidate) *model.Predictor {
+	p := &model.Predictor{Candidate: c.name, Threshold: c.threshold, Features: r.dictionary}
+	for _, part := range c.parts {
+		p.Members = append(p.Members, model.Member{
+			Learner: part.learner.Name, Sampler: part.sampler.Name, Params: part.setting, Model: r.models[r.index(part)],
+		})
+	}
+	return p
+}

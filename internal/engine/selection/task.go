@@ -1,0 +1,160 @@
+package selection
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
+)
+
+// Checkpoints keeps finished tasks, so that another attempt or another shard need not repeat them.
+type Checkpoints interface {
+	Load(ctx context.Context, key string) (data []byte, found bool, err error)
+	Save(ctx context.Context, key string, data []byte) error
+}
+
+// Tasks is how the validation's tasks are run. A task fits every learner on one fold under one
+// sampler; tasks do not depend on each other.
+type Tasks struct {
+	Checkpoints Checkpoints // may be nil
+	Done        func()      // is called after each task; may be nil
+}
+
+// TaskCount is the number of a problem's tasks.
+func (p *Procedure) TaskCount(problem *Problem) int { return len(problem.Plan.Folds) * len(p.samplers) }
+
+// taskResult holds, per learner, each setting's scores for the held rows or why there are none.
+type taskResult struct {
+	Notes    []string
+	Scores   [][][]float64
+	Failures []string
+}
+
+// Prevalidate runs a problem's tasks from first up to end and leaves them in the checkpoints.
+func (p *Procedure) Prevalidate(ctx context.Context, problem *Problem, tasks Tasks, first, end int) error {
+	return p.runTasks(ctx, problem, tasks, first, end, func(int, int, *taskResult) {})
+}
+
+func (p *Procedure) runTasks(ctx context.Context, problem *Problem, tasks Tasks, first, end int, keep func(fold, sampler int, result *taskResult)) error {
+	return parallel.For(ctx, len(problem.Plan.Folds), func(f int) error {
+		fold := sync.OnceValues(func() (*encoded, error) { return p.encode(problem.Cohort, problem.Plan.Folds[f]) })
+		return parallel.For(ctx, len(p.samplers), func(s int) error {
+			if task := f*len(p.samplers) + s; task < first || task >= end {
+				return nil
+			}
+			key := fmt.Sprintf("%s-fold%d-%s", problem.Name, f, p.samplers[s].Name)
+			result, err := tasks.once(ctx, key, func() (*taskResult, error) {
+				rows, err := fold()
+				if err != nil {
+					return nil, err
+				}
+				return p.runTask(ctx, rows, p.samplers[s], problem.seedFor(f))
+			})
+			if err != nil {
+				return err
+			}
+			keep(f, s, result)
+			if tasks.Done != nil {
+				tasks.Done()
+			}
+			return nil
+		})
+	})
+}
+
+// once runs a task unless it has a checkpoint. A checkpoint that does not decode is made again.
+func (t Tasks) once(ctx context.Context, key string, run func() (*taskResult, error)) (*taskResult, error) {
+	if t.Checkpoints == nil {
+		return run()
+	}
+	data, found, err := t.Checkpoints.Load(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if result := new(taskResult); found && gob.NewDecoder(bytes.NewReader(data)).Decode(result) == nil {
+		return result, nil
+	}
+	result, err := run()
+	if err != nil {
+		return nil, err
+	}
+	var saved bytes.Buffer
+	if err := gob.NewEncoder(&saved).Encode(result); err != nil {
+		return nil, err
+	}
+	return result, t.Checkpoints.Save(ctx, key, saved.Bytes())
+}
+
+// runTask records a sampler's or learner's failure and goes on. Only cancellation is an error.
+func (p *Procedure) runTask(ctx context.Context, fold *encoded, sampler sample.Sampler, seed uint64) (*taskResult, error) {
+	train, notes, unsampled := sampler.Resample(ctx, fold.train, seed)
+	result := &taskResult{Notes: notes, Scores: make([][][]float64, len(p.learners)), Failures: make([]string, len(p.learners))}
+	return result, parallel.For(ctx, len(p.learners), func(i int) error {
+		failure := unsampled
+		if failure == nil {
+			result.Scores[i], failure = p.learners[i].scores(ctx, train, fold.held, seed)
+		}
+		if failure != nil {
+			result.Failures[i] = failure.Error()
+		}
+		return nil
+	})
+}
+
+func (t tuning) scores(ctx context.Context, train *dataset.Dataset, held *dataset.Matrix, seed uint64) ([][]float64, error) {
+	models, err := t.Fit(ctx, train, t.settings, seed)
+	if err != nil {
+		return nil, err
+	}
+	scores := learn.ScoreAll(models, held)
+	if slices.ContainsFunc(scores, func(setting []float64) bool { return slices.ContainsFunc(setting, math.IsNaN) }) {
+		return nil, fmt.Errorf("%s diverged: some scores are not numbers", t.Name)
+	}
+	return scores, nil
+}
+
+// seedFor gives each fold, and each fit after the folds, a seed of its own.
+func (p *Problem) seedFor(stage int) uint64 { return p.Seed<<16 + uint64(stage) }
+
+// encoded is a split in the terms of its own training rows.
+type encoded struct {
+	dictionary dataset.Dictionary
+	train      *dataset.Dataset
+	held       *dataset.Matrix
+}
+
+func (p *Procedure) encode(c *cohort.Cohort, split cohort.Split) (*encoded, error) {
+	dictionary := c.Frame.Dictionary(split.Train)
+	x, _, err := dictionary.Encode(c.Frame, split.Train)
+	if err != nil {
+		return nil, err
+	}
+	held, _, err := dictionary.Encode(c.Frame, split.Held)
+	train := &dataset.Dataset{Matrix: x, Left: dataset.Gather(c.Left, split.Train), Weights: p.weights(c, split.Train)}
+	return &encoded{dictionary, train, held}, err
+}
+
+// weights favour recent terms, and average 1.
+func (p *Procedure) weights(c *cohort.Cohort, rows []int32) []float32 {
+	if p.yearlyWeight == 0 || c.Shape == cohort.Flat {
+		return nil
+	}
+	weights, sum := make([]float32, len(rows)), 0.0
+	for i, row := range rows {
+		weights[i] = float32(math.Pow(p.yearlyWeight, c.Age(row)))
+		sum += float64(weights[i])
+	}
+	for i := range weights {
+		weights[i] *= float32(float64(len(rows)) / sum)
+	}
+	return weights
+}

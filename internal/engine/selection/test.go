@@ -1,0 +1,79 @@
+package selection
+
+import (
+	"context"
+
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+)
+
+// test refits the choice and judges it beside the baseline. Nothing here changes the choice.
+func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Outcome, error) {
+	plan := problem.Plan
+	compared := []*candidate{c.selected, c.highestF1}
+	if !problem.TestOnly && (p.compareLists || len(plan.Forecasts) > 0) {
+		compared = c.candidates
+	}
+	// The published model is the last of these fits.
+	splits, fitted := []cohort.Split{plan.Test}, [][]*candidate{compared}
+	if p.refitOnAll && !problem.TestOnly {
+		splits, fitted = append(splits, cohort.Split{Train: problem.Rows}), append(fitted, []*candidate{c.selected})
+	}
+	refits := make([]*refit, len(splits))
+	err := parallel.For(ctx, len(splits), func(i int) (err error) {
+		refits[i], err = p.refit(ctx, problem.Cohort, splits[i], fitted[i], problem.seedFor(len(plan.Folds)+i))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	tested, baseline := refits[0], refits[0].cases(c.highestF1)
+	o := &Outcome{
+		Summary:      c.summary(),
+		Predictor:    refits[len(refits)-1].predictor(c.selected),
+		Validation:   c.selected.validation(),
+		Test:         tested.cases(c.selected),
+		TestLists:    map[string][]bool{},
+		BaselineList: baseline.Listed(0.5),
+	}
+	o.Predictor.Calibration = o.Validation.Scored().Calibrate()
+	for _, candidate := range compared {
+		o.TestLists[candidate.name] = tested.cases(candidate).Listed(candidate.threshold)
+	}
+	ours, theirs := o.Test.Scored(), baseline.Scored()
+	o.Summary.Validation = plan.Description
+	o.Summary.Test = summary.Test{
+		Selected:       ours.At(c.selected.threshold),
+		HighestF1:      theirs.At(0.5),
+		HighestF1Tuned: theirs.At(c.highestF1.threshold),
+		ROCAUC:         ours.ROCAUC(),
+		BeforeRefit:    len(refits) > 1,
+	}
+	if !problem.TestOnly {
+		for _, year := range plan.Forecasts {
+			o.Summary.Forecasts = append(o.Summary.Forecasts, forecast(problem.Cohort, year, tested, compared))
+		}
+	}
+	return o, nil
+}
+
+func (c *choice) summary() summary.Selection {
+	s := summary.Selection{
+		TargetCoverage: c.target.coverage,
+		CoverageSetBy:  c.target.setBy,
+		Selected:       c.selected.name,
+		HighestF1:      c.highestF1.name,
+		Threshold:      c.selected.threshold,
+		Why:            c.why,
+		Leaderboard:    map[string]summary.Candidate{},
+	}
+	for _, candidate := range c.candidates {
+		s.Leaderboard[candidate.name] = candidate.entry()
+	}
+	for name, reason := range c.failed {
+		s.Leaderboard[name] = summary.Candidate{Failed: reason}
+	}
+	return s
+}
