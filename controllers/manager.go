@@ -44,11 +44,7 @@ import (
 // +kubebuilder:rbac:roleName=dropout-operator-leader,namespace=dropout-system,groups=coordination.k8s.io,resources=leases,verbs=get;create;update
 // +kubebuilder:rbac:roleName=dropout-operator-leader,namespace=dropout-system,groups="",resources=events,verbs=create;patch
 
-const (
-	operatorName = "dropout-operator"
-	// workers is well above the cores, since a reconcile mostly waits for a bucket.
-	workers = 8
-)
+const operatorName = "dropout-operator"
 
 // Run serves DropoutSelections until the context ends.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
@@ -97,6 +93,7 @@ func (r *reconciler) watch(mgr manager.Manager) error {
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(selectionOfPod)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
+			NewQueue:                newPacedQueue,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Second, r.PollInterval),
 			SkipNameValidation:      new(true), // Run may be called again after it returns.
 		}).
