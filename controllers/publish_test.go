@@ -71,7 +71,7 @@ func TestPublishing(t *testing.T) {
 			w.apply(seed(1))
 			long := strings.Repeat("<학", 1000)
 			w.run(func(r *result) {
-				r.Groups, r.TrackRecord, r.list = map[string]*summary.Selection{}, make([]summary.Outturn, 500), []byte("grade,id,rank,score\n")
+				r.Groups, r.TrackRecord, r.list = map[string]*summary.Selection{}, make([]summary.TermResult, 500), []byte("grade,id,rank,score\n")
 				for i := range 500 {
 					r.Groups[fmt.Sprint(i, long)] = &summary.Selection{Threshold: float64(i) / 1000}
 					r.list = fmt.Appendf(r.list, "%d,%s,1,0.5\n", i, long)

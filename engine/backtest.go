@@ -13,7 +13,7 @@ import (
 
 // Replay is the list that a past term would have had, compared with what then happened.
 type Replay struct {
-	summary.Outturn
+	summary.TermResult
 	Selected         string            `json:"selected,omitempty"`
 	ExpectedCoverage float64           `json:"expectedCoverage"`
 	Holds            []summary.Finding `json:"holds,omitempty"`
@@ -35,11 +35,13 @@ func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error)
 		if err != nil {
 			return nil, fmt.Errorf("as of %s: %w", past.term, err)
 		}
-		replay := Replay{Outturn: result.Ranking.Past().Judge(past.left), ExpectedCoverage: result.Summary.List.ExpectedCoverage, Holds: result.Summary.Holds()}
-		if replay.Term = past.term; result.Summary.Selection != nil {
+		replay := Replay{TermResult: result.Ranking.Past().Judge(past.left), ExpectedCoverage: result.Summary.List.ExpectedCoverage, Holds: result.Summary.Holds()}
+		replay.Term = past.term
+		if result.Summary.Selection != nil {
 			replay.Selected = result.Summary.Selected
 		}
-		if replays = append(replays, replay); len(replay.Holds) == 0 {
+		replays = append(replays, replay)
+		if len(replay.Holds) == 0 {
 			request.Earlier = []Earlier{{Summary: &result.Summary, Scores: result.Ranking.ScoreSheet().CSV()}}
 		}
 	}

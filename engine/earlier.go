@@ -66,9 +66,9 @@ func (s *Study) recall(result *Result) error {
 			}
 		}
 		term := run.Summary.Cohort.RosterTerm
-		if outturn := past.Judge(s.cohort.Outcomes(term)); outturn.Students > 0 {
-			outturn.Run, outturn.Term = run.Run, term
-			result.Summary.TrackRecord = append(result.Summary.TrackRecord, outturn)
+		if judged := past.Judge(s.cohort.Outcomes(term)); judged.Students > 0 {
+			judged.Run, judged.Term = run.Run, term
+			result.Summary.TrackRecord = append(result.Summary.TrackRecord, judged)
 		}
 	}
 	return nil

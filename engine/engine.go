@@ -51,7 +51,6 @@ type Study struct {
 	cohort    *cohort.Cohort
 	procedure *selection.Procedure
 	units     []*unit
-	unitOf    map[string]*unit // by group
 	findings  []summary.Finding
 	threads   int
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/listing"
@@ -13,37 +14,35 @@ import (
 )
 
 // explain adds each selection's evidence and the listed students' reasons. It changes no list.
-func (s *Study) explain(ctx context.Context, result *Result) error {
+func (s *Study) explain(ctx context.Context, list *listing.List, selections map[string]*summary.Selection) error {
 	last, err := s.lastModelsList(ctx)
 	if err != nil {
 		return err
 	}
-	lists := s.tallies(result.Ranking, func(u *unit, _ string) string { return u.name })
 	for _, u := range s.units {
-		u.published().Predictor.Typical = explain.Typical(s.cohort, u.problems[0].Rows, u.problems[0].Seed)
-		evidence, err := s.evidence(ctx, u, result.Ranking, last)
+		evidence, err := s.evidence(ctx, u, list.Ranking, last)
 		if err != nil {
 			return inGroup(u.name, err)
 		}
-		evidence.List = lists[u.name].into(summary.List{})
+		evidence.List = list.Parts[u.name]
 		for _, group := range u.groups {
-			result.Summary.Selections()[group].Evidence = evidence
+			selections[group].Evidence = evidence
 		}
 	}
-	return explain.Reasons(ctx, result.Ranking)
+	return explain.Reasons(ctx, list.Ranking)
 }
 
 func (s *Study) evidence(ctx context.Context, u *unit, ranking *listing.Ranking, last lastList) (summary.Evidence, error) {
-	outcome, seed, calibration := u.published(), u.problems[0].Seed, u.published().Predictor.Calibration
-	validation, test := s.served(u, outcome.Validation), outcome.Summary.Test
-	past, roster := s.judged(ranking, validation, s.served(u, outcome.Test)), u.roster()
+	selected, seed, predictor := u.published(), u.problems[0].Seed, ranking.Predictors[u.name]
+	validation, test := ranking.Served(u.name, selected.Validation), selected.Summary.Test
+	past, roster := judged(ranking, validation, ranking.Served(u.name, selected.Test)), rosterOf(ranking.ScoredBy(u.name))
 	e := summary.Evidence{
-		Curve: explain.Curve(validation.Scored(), u.scores(), calibration),
+		Curve: explain.Curve(validation.Scored(), slices.Sorted(slices.Values(roster.Scores)), predictor.Calibration),
 		Intervals: summary.TestIntervals{
 			Selected: metric.Intervals(test.Selected), HighestF1: metric.Intervals(test.HighestF1), HighestF1Tuned: metric.Intervals(test.HighestF1Tuned),
 		},
-		Reliability: outcome.Test.Scored().Reliability(calibration),
-		Overlap:     overlap(outcome),
+		Reliability: selected.Test.Scored().Reliability(predictor.Calibration),
+		Overlap:     overlap(selected),
 		Repeats:     u.repeats(),
 	}
 	e.Overlap.LastModel, e.Overlap.LastModelFailed = last.overlap(roster.cases, s.cohort.Student), last.failed
@@ -52,10 +51,10 @@ func (s *Study) evidence(ctx context.Context, u *unit, ranking *listing.Ranking,
 		e.Audits, e.CoverageGap = append(e.Audits, audit), max(e.CoverageGap, audit.CoverageGap)
 	}
 	var err error
-	if e.Drift, err = explain.Drift(ctx, outcome.Predictor, s.cohort.Frame, past.Population, roster.Population, seed); err != nil {
+	if e.Drift, err = explain.Drift(ctx, predictor, s.cohort.Frame, past.Population, roster.Population, seed); err != nil {
 		return e, err
 	}
-	e.Importance, err = explain.Importance(ctx, outcome.Predictor, s.cohort.Frame, outcome.Test.Rows, seed)
+	e.Importance, err = explain.Importance(ctx, predictor, s.cohort.Frame, selected.Test.Rows, seed)
 	return e, err
 }
 
@@ -70,26 +69,25 @@ func (v *verdicts) add(c explain.Case, score float64) {
 }
 
 // judged lists past students by the cutoffs that made this run's list, quotas and capacity included.
-func (s *Study) judged(ranking *listing.Ranking, parts ...selection.Cases) verdicts {
+func judged(ranking *listing.Ranking, parts ...selection.Cases) verdicts {
 	var v verdicts
 	for _, cases := range parts {
 		for i, row := range cases.Rows {
-			listed := cases.Scores[i] >= ranking.Cutoff(s.cohort.GroupOf(row), s.cohort.QuotaOf(row))
-			v.add(explain.Case{Row: row, Listed: listed, Left: cases.Left[i]}, cases.Scores[i])
+			v.add(explain.Case{Row: row, Listed: ranking.Reaches(row, cases.Scores[i]), Left: cases.Left[i]}, cases.Scores[i])
 		}
 	}
 	return v
 }
 
-func (u *unit) roster() verdicts {
+func rosterOf(students []*listing.Student) verdicts {
 	var v verdicts
-	for _, student := range u.students {
+	for _, student := range students {
 		v.add(explain.Case{Row: student.Row, Listed: student.Listed}, student.Score)
 	}
 	return v
 }
 
-func overlap(o *selection.Outcome) summary.Overlap {
+func overlap(o *selection.Result) summary.Overlap {
 	chosen := o.TestLists[o.Summary.Selected]
 	overlap := summary.Overlap{
 		HighestF1:      metric.Jaccard(chosen, o.BaselineList),
@@ -105,8 +103,8 @@ func overlap(o *selection.Outcome) summary.Overlap {
 }
 
 func (u *unit) repeats() *summary.Repeats {
-	seeds := make([]summary.Repeat, len(u.outcomes))
-	for i, o := range u.outcomes {
+	seeds := make([]summary.Repeat, len(u.results))
+	for i, o := range u.results {
 		test := o.Summary.Test
 		seeds[i] = summary.Repeat{Seed: u.problems[i].Seed, Candidate: o.Summary.Selected, Selected: test.Selected, HighestF1Tuned: test.HighestF1Tuned}
 	}
@@ -128,14 +126,13 @@ func (s *Study) lastModelsList(ctx context.Context) (lastList, error) {
 	var ranking *listing.Ranking
 	file, err := model.Decode(previous.Model)
 	if err == nil {
-		ranking, err = listing.Rank(ctx, s.cohort, file)
+		ranking, _, err = listing.Apply(ctx, s.cohort, file.Groups, limitsOf(file))
 	}
 	if badinput.Is(err) {
 		return lastList{failed: err.Error()}, nil
 	} else if err != nil {
 		return lastList{}, err
 	}
-	ranking.List()
 	listed := map[int32]bool{}
 	for _, student := range ranking.Students {
 		listed[s.cohort.Student[student.Row]] = student.Listed

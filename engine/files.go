@@ -76,7 +76,8 @@ func records(run *summary.Run, rowsOf func(s *summary.Selection, row func() *rec
 	for _, group := range slices.Sorted(maps.Keys(selections)) {
 		rowsOf(selections[group], func() *record {
 			r := new(record)
-			if all = append(all, r); run.Groups != nil {
+			all = append(all, r)
+			if run.Groups != nil {
 				r.text("group", group)
 			}
 			return r

@@ -25,13 +25,13 @@ func (s *Study) Memory(threads int) int64 {
 	if s.procedure.Resamples() {
 		copies = resampledCopies
 	}
-	var rows, held, selections int
+	var rows, holdout, selections int
 	for _, u := range s.units {
 		validated := 0
 		for _, fold := range u.problems[0].Plan.Folds {
 			validated += len(fold.Held)
 		}
-		rows, held, selections = max(rows, len(u.problems[0].Rows)), max(held, validated), selections+len(u.problems)
+		rows, holdout, selections = max(rows, len(u.problems[0].Rows)), max(holdout, validated), selections+len(u.problems)
 	}
 	frame := s.cohort.Frame
 	width := len(frame.Features)
@@ -39,7 +39,7 @@ func (s *Study) Memory(threads int) int64 {
 		width = design.Width(dataset.Dictionary(frame.Features).Levels())
 	}
 	folds := int(copies*float64(4*rows*width)) * min(threads, s.Tasks())
-	scores := 16 * held * s.procedure.Settings() * min(threads, selections)
+	scores := 16 * holdout * s.procedure.Settings() * min(threads, selections)
 	return int64(overhead + 4*frame.Rows*len(frame.Features) + folds + scores)
 }
 

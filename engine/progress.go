@@ -36,7 +36,8 @@ func (m *meter) enter(stage Stage) { m.update(func(p *Progress) { p.Stage = stag
 
 func (m *meter) taskDone() {
 	m.update(func(p *Progress) {
-		if p.Done++; p.Done == p.Total {
+		p.Done++
+		if p.Done == p.Total {
 			p.Stage = Refitting
 		}
 	})
@@ -45,7 +46,8 @@ func (m *meter) taskDone() {
 func (m *meter) update(change func(*Progress)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if change(&m.now); m.report != nil {
+	change(&m.now)
+	if m.report != nil {
 		m.report(m.now)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
@@ -25,7 +27,7 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 	meter := newMeter(s.request.Progress, Validating, s.Tasks())
 	tasks := selection.Tasks{Checkpoints: s.request.Checkpoints, Done: meter.taskDone}
 	err := s.eachProblem(ctx, func(u *unit, seed, _ int) (err error) {
-		u.outcomes[seed], err = s.procedure.Select(ctx, u.problems[seed], tasks)
+		u.results[seed], err = s.procedure.Select(ctx, u.problems[seed], tasks)
 		return err
 	})
 	if err != nil {
@@ -33,17 +35,21 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 	}
 
 	meter.enter(Listing)
-	result := &Result{Model: s.model()}
-	if result.Ranking, err = listing.Rank(ctx, s.cohort, result.Model); err != nil {
+	predictors, validation := model.Predictors{}, map[string]selection.Cases{}
+	for _, u := range s.units {
+		predictor := *u.published().Predictor
+		predictor.Typical = explain.Typical(s.cohort, u.problems[0].Rows, u.problems[0].Seed)
+		predictors[u.name], validation[u.name] = &predictor, u.published().Validation
+	}
+	list, err := listing.Make(ctx, s.cohort, predictors, validation, s.limits())
+	if err != nil {
 		return nil, err
 	}
-	s.assign(result.Ranking)
-	s.fitThresholds(result.Model)
-	result.Summary = s.summary(s.list(result.Ranking))
+	result := &Result{Summary: s.summary(list), Model: s.model(predictors, list.Cuts), Ranking: list.Ranking}
 	if err := s.recall(result); err != nil {
 		return nil, err
 	}
-	return result, s.explain(ctx, result)
+	return result, s.explain(ctx, list, result.Summary.Selections())
 }
 
 // RunShard runs one of count equal shares of the tasks into the request's Checkpoints. A share is
@@ -71,32 +77,34 @@ func (s *Study) eachProblem(ctx context.Context, do func(u *unit, seed, offset i
 	return parallel.For(ctx, len(calls), func(i int) error { return calls[i]() })
 }
 
-func (s *Study) model() *model.File {
+// model assembles the model file from the layout, the predictors and their cuts.
+func (s *Study) model(predictors model.Predictors, cuts map[string]model.Cut) *model.File {
 	asked := s.request.Selection
 	file := &model.File{
 		FormatVersion: model.FormatVersion, Seed: asked.Seed, Layout: s.cohort.Layout,
-		Roster: s.RosterSize(), Capacity: asked.Capacity, Quotas: asked.Quotas, Groups: map[string]*model.Predictor{},
+		Roster: s.RosterSize(), Capacity: asked.Capacity, Quotas: asked.Quotas, Groups: model.Predictors{},
 	}
-	for _, u := range s.units {
-		file.Groups[u.name] = u.published().Predictor
+	for name, cut := range cuts {
+		predictor := *predictors[name]
+		predictor.Cut, file.Groups[name] = cut, &predictor
 	}
 	return file
 }
 
-func (s *Study) summary(list summary.List) summary.Run {
+func (s *Study) summary(list *listing.List) summary.Run {
 	run := summary.Run{
 		Preset: string(s.procedure.Preset), Seed: s.request.Selection.Seed, Cohort: s.cohort.Summary,
-		List: list, Findings: slices.Clone(s.findings),
+		List: list.Summary, Findings: slices.Clone(s.findings),
 	}
 	groups := map[string]*summary.Selection{}
 	for _, u := range s.units {
 		for _, group := range u.groups {
 			selected := u.published().Summary
-			selected.Threshold = u.published().Predictor.Threshold
+			selected.Threshold = list.Cuts[u.name].Threshold
 			selected.Pooled = s.cohort.Group != nil && u.name == ""
 			groups[group] = &selected
 		}
-		run.Findings = append(run.Findings, s.cohort.CheckResult(u.result())...)
+		run.Findings = append(run.Findings, s.cohort.CheckResult(u.checked(list.ScoredBy(u.name)))...)
 	}
 	if s.cohort.Group == nil {
 		run.Selection = groups[""]
@@ -106,18 +114,13 @@ func (s *Study) summary(list summary.List) summary.Run {
 	return run
 }
 
-// result is what the checks on a finished selection look at.
-func (u *unit) result() cohort.Result {
-	outcome := u.published()
-	validated, threshold := outcome.Validation.Scored(), outcome.Summary.Threshold
-	r := cohort.Result{
-		Group: u.name, ROCAUC: outcome.Summary.Leaderboard[outcome.Summary.Selected].ROCAUC,
-		Dropouts: len(validated.Left), Others: len(validated.Stayed), ValidatedShare: validated.ShareAt(threshold),
+// checked is what the checks on a finished selection look at.
+func (u *unit) checked(roster []*listing.Student) cohort.Result {
+	selected := u.published().Summary
+	validated := u.published().Validation.Scored()
+	return cohort.Result{
+		Group: u.name, ROCAUC: selected.Leaderboard[selected.Selected].ROCAUC,
+		Dropouts: len(validated.Left), Others: len(validated.Stayed), ValidatedShare: validated.ShareAt(selected.Threshold),
+		Roster: len(roster), RosterShare: metric.Share(roster, func(s *listing.Student) bool { return s.Score >= selected.Threshold }),
 	}
-	scores := u.scores()
-	if r.Roster = len(scores); r.Roster > 0 {
-		below, _ := slices.BinarySearch(scores, threshold)
-		r.RosterShare = 1 - float64(below)/float64(r.Roster)
-	}
-	return r
 }

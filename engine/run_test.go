@@ -169,7 +169,7 @@ func TestARunJudgesEarlierListsAsABacktestDoes(t *testing.T) {
 
 	request.AsOf, request.Earlier = "2024-1", earlier
 	now := run(t, request)
-	want := replays[0].Outturn
+	want := replays[0].TermResult
 	want.Run = "then"
 	if record := now.Summary.TrackRecord; len(record) != 1 || record[0] != want || want.ListSize != then.Summary.List.Size || want.ROCAUC < 0.6 {
 		t.Errorf("track record = %+v, want %+v of a list of %d", record, want, then.Summary.List.Size)

@@ -29,15 +29,14 @@ func Score(ctx context.Context, m *model.File, source cohort.Source, roster, stu
 			return nil, summary.List{}, badinput.Errorf("%s: %s If they are right, relax the check (--relax %s)", roster, finding.Message, finding.Check)
 		}
 	}
-	ranking, err := listing.Rank(ctx, c, m)
-	if err != nil {
-		return nil, summary.List{}, err
+	if c.Students(c.Roster) < m.Roster {
+		return listing.Apply(ctx, c, m.Groups, listing.Limits{Seed: m.Seed})
 	}
-	if len(ranking.Students) < m.Roster {
-		unlimited := *m
-		unlimited.Capacity, unlimited.Quotas, ranking.Model = "", nil, &unlimited
-	}
-	return ranking, ranking.List(), nil
+	return listing.Apply(ctx, c, m.Groups, limitsOf(m))
+}
+
+func limitsOf(m *model.File) listing.Limits {
+	return listing.Limits{Capacity: m.Capacity, Quotas: m.Quotas, Seed: m.Seed}
 }
 
 // Explain gives the listed students of a scored roster their reasons.

@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/listing"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
@@ -17,40 +19,12 @@ type unit struct {
 	// name is its key in the model file: its group, or "" for the model of all rows.
 	name   string
 	groups []string
-	// problems and outcomes are by seed. The first is published.
+	// problems and results are by seed. The first is published.
 	problems []*selection.Problem
-	outcomes []*selection.Outcome
-	// students are those of the ranking whom it scored.
-	students []*listing.Student
+	results  []*selection.Result
 }
 
-func (u *unit) published() *selection.Outcome { return u.outcomes[0] }
-
-// scores returns its students' scores, ascending.
-func (u *unit) scores() []float64 {
-	scores := make([]float64, len(u.students))
-	for i, student := range u.students {
-		scores[i] = student.Score
-	}
-	slices.Sort(scores)
-	return scores
-}
-
-// assign hands each unit its students.
-func (s *Study) assign(ranking *listing.Ranking) {
-	for _, u := range s.units {
-		u.students = nil
-	}
-	for i := range ranking.Students {
-		u := s.unitOf[ranking.Students[i].Group]
-		u.students = append(u.students, &ranking.Students[i])
-	}
-}
-
-// served returns the cases of a unit's own groups. The model of all rows is judged on others too.
-func (s *Study) served(u *unit, cases selection.Cases) selection.Cases {
-	return cases.Where(func(row int32) bool { return s.unitOf[s.cohort.GroupOf(row)] == u })
-}
+func (u *unit) published() *selection.Result { return u.results[0] }
 
 // plan gives each group a unit, and the small groups one together, which learns from all rows.
 func (s *Study) plan() error {
@@ -59,19 +33,18 @@ func (s *Study) plan() error {
 	groups := slices.AppendSeq(slices.Collect(maps.Keys(labelled)), maps.Keys(roster))
 	slices.Sort(groups)
 	pooled := &unit{}
-	s.unitOf = map[string]*unit{}
 	for _, group := range slices.Compact(groups) {
 		u := pooled
 		if group != "" && c.Leavers(labelled[group]) >= leastGroupDropouts {
 			u = &unit{name: group}
 			s.units = append(s.units, u)
 		}
-		s.unitOf[group], u.groups = u, append(u.groups, group)
+		u.groups = append(u.groups, group)
 	}
 	if len(pooled.groups) > 0 {
 		s.units, labelled[""] = append(s.units, pooled), c.Labelled
 	}
-	capacityShare := s.capacityShare()
+	capacityShare := s.limits().FilledShare(s.RosterSize())
 	for i, u := range s.units {
 		for repeat := range max(1, int(s.request.Selection.Repeats)) {
 			seed := uint64(s.request.Selection.Seed) + uint64(repeat)
@@ -84,7 +57,26 @@ func (s *Study) plan() error {
 				CapacityShare: capacityShare, Incumbent: s.incumbent(u.groups[0]), TestOnly: repeat > 0,
 			})
 		}
-		u.outcomes = make([]*selection.Outcome, len(u.problems))
+		u.results = make([]*selection.Result, len(u.problems))
+	}
+	return nil
+}
+
+func (s *Study) limits() listing.Limits {
+	asked := s.request.Selection
+	return listing.Limits{Capacity: asked.Capacity, Quotas: asked.Quotas, Confidence: asked.Confidence.Share(), Fill: s.procedure.FillsCapacity(), Seed: asked.Seed}
+}
+
+// checkQuotas refuses a quota for a value that no row has, which would otherwise limit nobody.
+func (s *Study) checkQuotas() error {
+	quotas := s.request.Selection.Quotas
+	if quotas == nil {
+		return nil
+	}
+	for _, value := range slices.Sorted(maps.Keys(quotas.Values)) {
+		if !slices.ContainsFunc(s.cohort.Quota.Levels, func(level string) bool { return table.Level(level) == table.Level(value) }) {
+			return badinput.Errorf("selection.quotas.values names %q, which no row of column %q holds: spell it as the file does", value, quotas.Column)
+		}
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ func printScored(out io.Writer, ranking *listing.Ranking, list summary.List) {
 	if list.Unseen > 0 {
 		fmt.Fprintf(out, "%d values are categories that the model never saw, and counted as missing.\n", list.Unseen)
 	}
-	if ranking.Model.Layout.Ranges == nil {
+	if ranking.Cohort.Layout.Ranges == nil {
 		fmt.Fprintln(out, "This model file keeps no ranges, so a change of scale or coding would go unnoticed. A new run's does.")
 	}
 	printFindings(out, ranking.Cohort.Findings)

@@ -1,38 +1,77 @@
 package listing
 
 import (
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
+
+// Limits are what the counsellors ask of a list.
+type Limits struct {
+	Capacity spec.Capacity
+	Quotas   *spec.Quotas
+	// Confidence is the chance with which a coverage is to be reached, or 0.
+	Confidence float64
+	// Fill is true when no coverage was asked for, so that a capacity is to be used in full.
+	Fill bool
+	// Seed breaks ties between equal scores.
+	Seed int64
+}
+
+// FilledShare is the share of a roster to list when a capacity is the only limit, or else 0.
+func (l Limits) FilledShare(roster int) float64 {
+	if l.Capacity == "" || !l.Fill {
+		return 0
+	}
+	return metric.Ratio(l.Capacity.Of(roster), roster)
+}
+
+// quotaFinder returns a function that gives the limits for a value of the quota column, however the
+// spec spells the value. There must be quotas.
+func (l Limits) quotaFinder() func(value string) spec.Quota {
+	byLevel := map[string]spec.Quota{}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(l.Quotas.Values))) {
+		byLevel[table.Level(name)] = l.Quotas.Values[name]
+	}
+	return func(value string) spec.Quota {
+		if quota, ok := byLevel[table.Level(value)]; ok {
+			return quota
+		}
+		return l.Quotas.Each
+	}
+}
 
 // cell is the students who share a threshold.
 type cell struct{ group, quota string }
 
-// List marks those who reach their threshold, and then leaves out the lowest risks of each quota,
-// and of the whole list, that is over its capacity. The result has no estimates of coverage.
-func (r *Ranking) List() summary.List {
-	r.cutoffs = map[cell]float64{}
+// list marks those who reach their threshold, and then leaves out the lowest risks of each quota,
+// and of the whole list, that is over its capacity. Only a coverage can be cut short.
+func (r *Ranking) list(limits Limits) summary.List {
 	everyone := make([]*Student, len(r.Students))
 	for i := range r.Students {
 		s := &r.Students[i]
-		s.Listed, everyone[i] = s.Score >= r.Cutoff(s.Group, s.Quota), s
+		s.Listed, everyone[i] = r.Reaches(s.Row, s.Score), s
 	}
 	slices.SortFunc(everyone, byRisk)
 
 	within, quotas := byQuota(everyone), map[string]summary.List{}
-	if r.Model.Quotas != nil {
-		quotaFor := r.Model.QuotaFinder()
+	if limits.Quotas != nil {
+		quotaFor := limits.quotaFinder()
 		for value, students := range within {
-			quotas[value] = r.limit(students, quotaFor(value).Capacity)
+			quota := r.limit(students, quotaFor(value).Capacity)
+			quota.CutByCapacity = quota.CutByCapacity && (!limits.Fill || quotaFor(value).Coverage != "")
+			quotas[value] = quota
 		}
 	}
-	list := r.limit(everyone, r.Model.Capacity)
-	list.Unseen = r.Unseen
+	list := r.limit(everyone, limits.Capacity)
+	list.Unseen, list.CutByCapacity = r.Unseen, list.CutByCapacity && !limits.Fill
 	for value, quota := range quotas {
-		quota.Size = countListed(within[value])
+		quota.Size = len(slices.DeleteFunc(within[value], func(s *Student) bool { return !s.Listed }))
 		list.CutByCapacity = list.CutByCapacity || quota.CutByCapacity
 		quotas[value], list.Quotas = quota, quotas
 	}
@@ -59,14 +98,11 @@ func (r *Ranking) limit(students []*Student, capacity spec.Capacity) summary.Lis
 	return list
 }
 
-// Cutoff is the score that it took to be listed in a group and quota: the threshold, or more where
-// a capacity cut the list. It is infinite for a group that the model does not know.
-func (r *Ranking) Cutoff(group, quota string) float64 {
-	predictor, err := r.Model.For(group)
-	if err != nil {
-		return math.Inf(1)
-	}
-	return max(predictor.ThresholdFor(quota), r.cutoffs[cell{group, quota}])
+// Reaches reports whether a score is as high as it took to be listed in a row's group and quota:
+// the threshold, or more where a capacity cut the list.
+func (r *Ranking) Reaches(row int32, score float64) bool {
+	at := cell{r.Cohort.GroupOf(row), r.Cohort.QuotaOf(row)}
+	return score >= max(r.Cuts[r.Predictors.Serving(at.group)].ThresholdFor(at.quota), r.cutoffs[at])
 }
 
 func byQuota(students []*Student) map[string][]*Student {
@@ -75,14 +111,4 @@ func byQuota(students []*Student) map[string][]*Student {
 		within[s.Quota] = append(within[s.Quota], s)
 	}
 	return within
-}
-
-func countListed(students []*Student) int {
-	count := 0
-	for _, s := range students {
-		if s.Listed {
-			count++
-		}
-	}
-	return count
 }

@@ -66,7 +66,7 @@ func ReadPast(scores []byte, grouped bool) (Past, error) {
 }
 
 // Judge compares the ranking with who then left. Students whose outcome is unknown do not count.
-func (p Past) Judge(outcomes map[string]bool) summary.Outturn {
+func (p Past) Judge(outcomes map[string]bool) summary.TermResult {
 	var risks, listed []float64
 	var left []bool
 	for key, verdict := range p {
@@ -79,9 +79,9 @@ func (p Past) Judge(outcomes map[string]bool) summary.Outturn {
 		}
 	}
 	ranked := metric.Score(risks, left)
-	outturn := summary.Outturn{Students: ranked.Len(), Counts: metric.Score(listed, left).At(1), ROCAUC: ranked.ROCAUC()}
+	judged := summary.TermResult{Students: ranked.Len(), Counts: metric.Score(listed, left).At(1), ROCAUC: ranked.ROCAUC()}
 	if len(ranked.Left) > 0 {
-		outturn.CaughtInTopTenth, outturn.ShareFor80 = ranked.RecallWithin(0.1), ranked.ShareAt(ranked.ThresholdFor(0.8))
+		judged.CaughtInTopTenth, judged.ShareFor80 = ranked.RecallWithin(0.1), ranked.ShareAt(ranked.ThresholdFor(0.8))
 	}
-	return outturn
+	return judged
 }

@@ -1,5 +1,3 @@
-// Package listing turns a model and a roster into the counselling list: it ranks the students and
-// applies thresholds, quotas and capacity.
 package listing
 
 import (
@@ -29,13 +27,15 @@ type Student struct {
 	// ListedBefore is true when the last published list held the student too.
 	ListedBefore bool
 
-	lot uint64 // breaks ties
+	tieBreak uint64
 }
 
 // Ranking is a scored roster, by group and then by rank. Each student is in it once.
 type Ranking struct {
-	Cohort   *cohort.Cohort
-	Model    *model.File
+	Cohort     *cohort.Cohort
+	Predictors model.Predictors
+	// Cuts holds each predictor's thresholds, under its name in Predictors.
+	Cuts     map[string]model.Cut
 	Students []Student
 	// Unseen counts the roster's values in categories that training never saw.
 	Unseen int
@@ -45,13 +45,23 @@ type Ranking struct {
 	cutoffs map[cell]float64
 }
 
-// Rank scores the cohort's roster. It lists nobody until [Ranking.List].
-func Rank(ctx context.Context, c *cohort.Cohort, m *model.File) (*Ranking, error) {
-	r := &Ranking{Cohort: c, Model: m}
+// ScoredBy returns the students of one predictor.
+func (r *Ranking) ScoredBy(name string) (students []*Student) {
+	for i := range r.Students {
+		if r.Predictors.Serving(r.Students[i].Group) == name {
+			students = append(students, &r.Students[i])
+		}
+	}
+	return students
+}
+
+// rank scores the cohort's roster, and lists nobody yet.
+func rank(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, seed int64) (*Ranking, error) {
+	r := &Ranking{Cohort: c, Predictors: predictors, Cuts: map[string]model.Cut{}, cutoffs: map[cell]float64{}}
 	byGroup := c.ByGroup(c.Roster)
 	position := map[int32]int{} // of each student in r.Students
 	for _, group := range slices.Sorted(maps.Keys(byGroup)) {
-		predictor, err := m.For(group)
+		predictor, err := predictors.For(group)
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +71,7 @@ func Rank(ctx context.Context, c *cohort.Cohort, m *model.File) (*Ranking, error
 		}
 		r.Unseen += unseen
 		for i, row := range byGroup[group] {
-			s := Student{Row: row, Group: group, Quota: c.QuotaOf(row), Score: scores[i], Risk: predictor.Calibration.Risk(scores[i]), lot: r.lot(row)}
+			s := Student{Row: row, Group: group, Quota: c.QuotaOf(row), Score: scores[i], Risk: predictor.Calibration.Risk(scores[i]), tieBreak: tieBreak(c, row, seed)}
 			if at, seen := position[c.Student[row]]; !seen {
 				position[c.Student[row]] = len(r.Students)
 				r.Students = append(r.Students, s)
@@ -71,7 +81,7 @@ func Rank(ctx context.Context, c *cohort.Cohort, m *model.File) (*Ranking, error
 		}
 	}
 	slices.SortFunc(r.Students, func(a, b Student) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(b.Score, a.Score), cmp.Compare(a.lot, b.lot))
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(b.Score, a.Score), cmp.Compare(a.tieBreak, b.tieBreak))
 	})
 	for i := range r.Students {
 		r.Students[i].Rank = 1
@@ -84,17 +94,17 @@ func Rank(ctx context.Context, c *cohort.Cohort, m *model.File) (*Ranking, error
 
 // byRisk puts the higher risk first. Risks, unlike scores, compare across groups.
 func byRisk(a, b *Student) int {
-	return cmp.Or(cmp.Compare(b.Risk, a.Risk), cmp.Compare(b.Score, a.Score), cmp.Compare(a.lot, b.lot))
+	return cmp.Or(cmp.Compare(b.Risk, a.Risk), cmp.Compare(b.Score, a.Score), cmp.Compare(a.tieBreak, b.tieBreak))
 }
 
-// lot is a seeded hash of the id, so that neither the outcome nor the order of ids decides among
+// tieBreak is a seeded hash of the id, so that neither the outcome nor the order of ids decides among
 // equal scores. Without ids it is of the row's place in the roster, which is sorted by content.
-func (r *Ranking) lot(row int32) uint64 {
-	key := r.Cohort.Key(row)
-	if !r.Cohort.HasIDs() {
-		place, _ := slices.BinarySearch(r.Cohort.Roster, row)
+func tieBreak(c *cohort.Cohort, row int32, seed int64) uint64 {
+	key := c.Key(row)
+	if !c.HasIDs() {
+		place, _ := slices.BinarySearch(c.Roster, row)
 		key = strconv.Itoa(place)
 	}
-	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, uint64(r.Model.Seed)), key...))
+	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, uint64(seed)), key...))
 	return binary.BigEndian.Uint64(sum[:])
 }

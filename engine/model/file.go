@@ -11,7 +11,6 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
-	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
@@ -31,18 +30,26 @@ type File struct {
 	Roster   int           `json:"roster,omitempty"`
 	Capacity spec.Capacity `json:"capacity,omitempty"`
 	Quotas   *spec.Quotas  `json:"quotas,omitempty"`
-	// Groups holds a predictor per group. The one under "" serves every other student.
-	Groups map[string]*Predictor `json:"groups"`
+	Groups   Predictors    `json:"groups"`
+}
+
+// Predictors holds a predictor per group. The one under "" serves every other student.
+type Predictors map[string]*Predictor
+
+// Serving returns the name of a group's predictor.
+func (p Predictors) Serving(group string) string {
+	if p[group] == nil {
+		return ""
+	}
+	return group
 }
 
 // For returns a group's predictor.
-func (f *File) For(group string) (*Predictor, error) {
-	for _, name := range []string{group, ""} {
-		if p := f.Groups[name]; p != nil {
-			return p, nil
-		}
+func (p Predictors) For(group string) (*Predictor, error) {
+	if predictor := p[p.Serving(group)]; predictor != nil {
+		return predictor, nil
 	}
-	return nil, badinput.Errorf("the roster has a group that the model was not trained for: it knows %q", slices.Sorted(maps.Keys(f.Groups)))
+	return nil, badinput.Errorf("the roster has a group that the model was not trained for: it knows %q", slices.Sorted(maps.Keys(p)))
 }
 
 // Encode returns the bytes of model.json.
@@ -74,19 +81,4 @@ func (f *File) check() error {
 		}
 	}
 	return nil
-}
-
-// QuotaFinder returns a function that gives the limits for a value of the quota column, however the
-// spec spells the value. The file must have quotas.
-func (f *File) QuotaFinder() func(value string) spec.Quota {
-	byLevel := map[string]spec.Quota{}
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(f.Quotas.Values))) {
-		byLevel[table.Level(name)] = f.Quotas.Values[name]
-	}
-	return func(value string) spec.Quota {
-		if quota, ok := byLevel[table.Level(value)]; ok {
-			return quota
-		}
-		return f.Quotas.Each
-	}
 }

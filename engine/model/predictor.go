@@ -18,12 +18,9 @@ import (
 // Predictor is the selected candidate, fitted.
 type Predictor struct {
 	Candidate string `json:"candidate"`
-	// Threshold is the lowest score that is listed.
-	Threshold float64 `json:"threshold"`
-	// QuotaThresholds replace Threshold for some values of the quota column.
-	QuotaThresholds map[string]float64 `json:"quotaThresholds,omitempty"`
-	Calibration     metric.Calibration `json:"calibration"`
-	Features        dataset.Dictionary `json:"features"`
+	Cut
+	Calibration metric.Calibration `json:"calibration"`
+	Features    dataset.Dictionary `json:"features"`
 	// Typical holds, by feature name, what a reason compares a student with. It lacks the features
 	// that all students of a term share.
 	Typical map[string]string `json:"typical,omitempty"`
@@ -39,12 +36,20 @@ type Member struct {
 	Model   learn.Model   `json:"model"`
 }
 
+// Cut says from which score a student is listed.
+type Cut struct {
+	// Threshold is the lowest score that is listed.
+	Threshold float64 `json:"threshold"`
+	// QuotaThresholds replace Threshold for some values of the quota column.
+	QuotaThresholds map[string]float64 `json:"quotaThresholds,omitempty"`
+}
+
 // ThresholdFor returns the threshold for a value of the quota column.
-func (p *Predictor) ThresholdFor(quota string) float64 {
-	if threshold, ok := p.QuotaThresholds[quota]; ok {
+func (c Cut) ThresholdFor(quota string) float64 {
+	if threshold, ok := c.QuotaThresholds[quota]; ok {
 		return threshold
 	}
-	return p.Threshold
+	return c.Threshold
 }
 
 // TellsApart reports whether a feature differed among the students of a term, and so can be a reason.

@@ -16,7 +16,7 @@ type Run struct {
 	// Findings are what the checks noticed. The run is held when any of them holds it.
 	Findings []Finding `json:"findings,omitempty"`
 	// TrackRecord is how earlier published lists turned out, newest first.
-	TrackRecord []Outturn `json:"trackRecord,omitempty"`
+	TrackRecord []TermResult `json:"trackRecord,omitempty"`
 }
 
 // Holds returns the findings that hold the run.
@@ -94,8 +94,8 @@ type Finding struct {
 	Holds   bool   `json:"holds,omitempty"`
 }
 
-// Outturn compares a past list with what then happened.
-type Outturn struct {
+// TermResult compares a past list with what then happened.
+type TermResult struct {
 	Run  string `json:"run,omitempty"`
 	Term string `json:"term,omitempty"`
 	// Students counts those of its roster whose outcome is now known.

@@ -65,7 +65,8 @@ func (c *cells) addText(text string) error {
 		c.push(float64(text[0]-'0'), exact)
 		return nil
 	}
-	if text = unwrap(trim(text)); text == "" {
+	text = unwrap(trim(text))
+	if text == "" {
 		c.addMissing()
 		return nil
 	}

@@ -34,7 +34,8 @@ func (d *draft) column(c conventions) (*Column, error) {
 	case Category:
 		column.Codes, column.Levels, err = d.categories(c)
 	case Text:
-		if column.Codes, column.Levels = d.texts(); len(column.Levels) == 0 {
+		column.Codes, column.Levels = d.texts()
+		if len(column.Levels) == 0 {
 			column.Kind, column.Codes, column.Levels = Empty, nil, nil
 		}
 	}

@@ -45,7 +45,8 @@ func (b *builder) settle(drafts []*draft) conventions {
 	if b.options.Decimal != "" {
 		c.ofPoint, c.ofComma = b.options.Decimal, b.options.Decimal
 	}
-	if c.dateOrder = b.options.DateOrder; c.dateOrder == "" {
+	c.dateOrder = b.options.DateOrder
+	if c.dateOrder == "" {
 		c.dateOrder = either(orders[dayFirst], orders[monthFirst], dayFirst, monthFirst)
 	}
 	return c
@@ -72,7 +73,8 @@ func (d *draft) groupForms(c conventions) (groups [formCount]bool, err error) {
 		return groups, d.errorAt(d.firstOf(rarer), "the column mixes decimal points and decimal commas; write this cell like the others")
 	}
 	if own := either(d.count[point] > 0, d.count[comma] > 0, decimalPoint, decimalComma); own != "" {
-		if c.ofComma = own; own == decimalPoint || !c.stored {
+		c.ofComma = own
+		if own == decimalPoint || !c.stored {
 			c.ofPoint = own
 		}
 	}

@@ -51,7 +51,8 @@ func findHeader(rows []record) int {
 			}
 			continue
 		}
-		if header = i; reaches[i] >= usualReach && (i+1 == len(rows) || !isBanner(r, rows[i+1])) {
+		header = i
+		if reaches[i] >= usualReach && (i+1 == len(rows) || !isBanner(r, rows[i+1])) {
 			break
 		}
 	}
@@ -101,7 +102,8 @@ func commonestWidth(rows []record) (width, count int) {
 	counts := map[int]int{}
 	for _, r := range rows {
 		w := len(r.cells)
-		if counts[w]++; counts[w] > count {
+		counts[w]++
+		if counts[w] > count {
 			width, count = w, counts[w]
 		}
 	}

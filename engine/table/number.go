@@ -206,7 +206,8 @@ func parseAmount(text string) (value float64, f form, percent bool) {
 	text = strings.TrimFunc(text, func(r rune) bool {
 		return r == ' ' || unicode.Is(unicode.Sc, r)
 	})
-	if value, f = parseNumber(text); f == word || negative && unsigned(text) != text {
+	value, f = parseNumber(text)
+	if f == word || negative && unsigned(text) != text {
 		return 0, word, false
 	}
 	if negative && value != 0 {

@@ -42,7 +42,8 @@ func (r *chunkReader) read(chunk parquet.ColumnChunk, rows int) error {
 		default:
 			err = r.readPlain(page)
 		}
-		if parquet.Release(page); err != nil {
+		parquet.Release(page)
+		if err != nil {
 			return err
 		}
 	}

@@ -64,7 +64,8 @@ func (s *survey) visit(token xml.Token) (err error) {
 			s.cell.saved, s.cell.zero = true, string(t) == "0"
 		}
 	case xml.EndElement:
-		if s.cell.inValue = false; t.Name.Local == "c" {
+		s.cell.inValue = false
+		if t.Name.Local == "c" {
 			err = s.closeCell()
 		}
 	}

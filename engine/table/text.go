@@ -46,7 +46,8 @@ func openText(ctx context.Context, f File, gzipped bool, encodingName string) (s
 		feeds, returns := bytes.Count(chunk, []byte{'\n'}), bytes.Count(chunk, []byte{'\r'})
 		t.size, t.feeds, t.returns = t.size+int64(n), t.feeds+int64(feeds), t.returns+int64(returns)
 		t.quoted = t.quoted || bytes.IndexByte(chunk, '"') >= 0
-		if unbroken += n; feeds+returns > 0 {
+		unbroken += n
+		if feeds+returns > 0 {
 			unbroken = 0
 		} else if unbroken > maxRecordBytes {
 			return nil, t.longRecord(int(t.extent().rows))

@@ -40,7 +40,8 @@ func openWorkbook(ctx context.Context, f File) (source, error) {
 	}
 	for _, entry := range archive.File {
 		size := int64(min(entry.UncompressedSize64, maxBytes+1))
-		if w.size.bytes += size; itemTag(entry) != "row" {
+		w.size.bytes += size
+		if itemTag(entry) != "row" {
 			w.held += size
 		}
 	}

@@ -101,7 +101,7 @@ func TestThePageShowsTheRunAndKeepsNamesAsText(t *testing.T) {
 		r.Selection.Capacity, r.Selection.Repeats, r.Selection.CompareLists = "40", 2, true
 		r.Selection.Quotas = &spec.Quotas{Column: "x10", Each: spec.Quota{Capacity: "12"}}
 	})
-	run.TrackRecord = []summary.Outturn{{Term: "<b>2026-1", Students: 1234, Counts: summary.Counts{TP: 30, FN: 12}}}
+	run.TrackRecord = []summary.TermResult{{Term: "<b>2026-1", Students: 1234, Counts: summary.Counts{TP: 30, FN: 12}}}
 	run.Evidence.Overlap.LastModel = new(0.0)
 	p := open(t, run)
 	if p.opening != run.Decision() {

@@ -78,7 +78,8 @@ func tallies(column cohort.Attribute, past, roster []Case) []*tally {
 	}
 	for _, c := range roster {
 		t := of(c.Row)
-		if t.roster++; c.Listed {
+		t.roster++
+		if c.Listed {
 			t.rosterListed++
 		}
 	}

@@ -22,7 +22,7 @@ func Reasons(ctx context.Context, ranking *listing.Ranking) error {
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(listed)) {
-		predictor, err := ranking.Model.For(group)
+		predictor, err := ranking.Predictors.For(group)
 		if err != nil {
 			return err
 		}
@@ -85,7 +85,8 @@ func strongest(variables [][]int, contributions []float64) []int {
 	for _, features := range variables {
 		p := push{feature: features[0]}
 		for _, j := range features {
-			if p.total += contributions[j]; contributions[j] > contributions[p.feature] {
+			p.total += contributions[j]
+			if contributions[j] > contributions[p.feature] {
 				p.feature = j
 			}
 		}

@@ -122,7 +122,8 @@ func (s *search) offer(query int32, rows []int32, closeness []float32) {
 	i := int(s.query[query])
 	nearest, best := s.of(i), s.closeness[i*s.k:][:s.k]
 	for j := 0; ; j++ {
-		if j += vec.FirstAbove(closeness[j:], best[s.k-1]); j == len(rows) {
+		j += vec.FirstAbove(closeness[j:], best[s.k-1])
+		if j == len(rows) {
 			return
 		}
 		if rows[j] == query || slices.Contains(nearest, rows[j]) {

@@ -123,7 +123,7 @@ func BenchmarkApproximateSearch(b *testing.B) {
 
 // BenchmarkApproximateEffect reports a boosted model's ROC AUC after each kind of search.
 func BenchmarkApproximateEffect(b *testing.B) {
-	train, held := learntest.Correlated(300_000, 92, 0.13, 1), learntest.Correlated(100_000, 92, 0.13, 2)
+	train, holdout := learntest.Correlated(300_000, 92, 0.13, 1), learntest.Correlated(100_000, 92, 0.13, 2)
 	minority := classesOf(train).minority
 	exact := &dataset.Dataset{Matrix: train.Matrix, Left: train.Left}
 	searchExactly := func(key any, candidates []int32, k int) {
@@ -140,8 +140,8 @@ func BenchmarkApproximateEffect(b *testing.B) {
 	for b.Loop() {
 		for name, d := range map[string]*dataset.Dataset{"exact": exact, "approximate": train} {
 			resampled, _ := resample(b, "adasyn", d, 1)
-			scores := learntest.Fit(b, tree.Leafwise, nil, resampled)[0].Score(held.Matrix)
-			b.ReportMetric(learntest.AUC(scores, held.Left), name+"-AUC")
+			scores := learntest.Fit(b, tree.Leafwise, nil, resampled)[0].Score(holdout.Matrix)
+			b.ReportMetric(learntest.AUC(scores, holdout.Left), name+"-AUC")
 		}
 	}
 }

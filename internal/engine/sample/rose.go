@@ -65,7 +65,8 @@ func kernelWidth(values []float32, class []int32, dimensions int) float64 {
 		if dataset.Missing(values[row]) {
 			continue
 		}
-		if n++; n == 1 {
+		n++
+		if n == 1 {
 			origin = float64(values[row])
 		}
 		d := float64(values[row]) - origin

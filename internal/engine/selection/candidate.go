@@ -27,15 +27,15 @@ type candidate struct {
 	parts []recipe
 	notes []string
 
-	held      []*held
-	rowScores [][]float64     // by fold, then held row
+	holdout   []*holdout
+	rowScores [][]float64     // by fold, then holdout row
 	folds     []metric.Scored // by fold, one score per student
 	threshold float64
 }
 
-func newCandidate(name string, parts []recipe, held []*held, rowScores [][]float64) *candidate {
-	c := &candidate{name: name, parts: parts, held: held, rowScores: rowScores}
-	for i, fold := range held {
+func newCandidate(name string, parts []recipe, holdout []*holdout, rowScores [][]float64) *candidate {
+	c := &candidate{name: name, parts: parts, holdout: holdout, rowScores: rowScores}
+	for i, fold := range holdout {
 		c.folds = append(c.folds, fold.cases(rowScores[i]).Scored())
 	}
 	return c
@@ -53,7 +53,7 @@ func blend(from []*candidate, names []string) *candidate {
 		parts = append(parts, member.parts...)
 		short = append(short, strings.TrimSuffix(member.name, "+none"))
 	}
-	rowScores := make([][]float64, len(members[0].held))
+	rowScores := make([][]float64, len(members[0].holdout))
 	for fold := range rowScores {
 		each := make([][]float64, len(members))
 		for i, member := range members {
@@ -61,7 +61,7 @@ func blend(from []*candidate, names []string) *candidate {
 		}
 		rowScores[fold] = model.Blend(each)
 	}
-	return newCandidate("blend("+strings.Join(short, ",")+")", parts, members[0].held, rowScores)
+	return newCandidate("blend("+strings.Join(short, ",")+")", parts, members[0].holdout, rowScores)
 }
 
 func (c *candidate) partNames() []string {

@@ -41,14 +41,14 @@ func (c *Cases) add(row int32, score float64, left bool) {
 	c.Rows, c.Scores, c.Left = append(c.Rows, row), append(c.Scores, score), append(c.Left, left)
 }
 
-// held is the rows that a fit is judged on.
-type held struct {
+// holdout is the rows that a fit is judged on.
+type holdout struct {
 	cohort *cohort.Cohort
 	rows   []int32
 }
 
 // cases rolls the rows' scores up by student and term.
-func (h *held) cases(rowScores []float64) Cases {
+func (h *holdout) cases(rowScores []float64) Cases {
 	n, c := len(h.rows), h.cohort
 	cases := Cases{make([]int32, 0, n), make([]float64, 0, n), make([]bool, 0, n)}
 	for i, row := range h.rows {
@@ -68,7 +68,7 @@ func (h *held) cases(rowScores []float64) Cases {
 // validation returns the candidate's cases of all folds.
 func (c *candidate) validation() Cases {
 	var all Cases
-	for i, fold := range c.held {
+	for i, fold := range c.holdout {
 		cases := fold.cases(c.rowScores[i])
 		for j, row := range cases.Rows {
 			all.add(row, cases.Scores[j], cases.Left[j])

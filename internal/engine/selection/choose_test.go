@@ -21,11 +21,11 @@ import (
 // given makes trials from ready scores: each row is a student, and each candidate has one setting.
 func given(fold []int, left []bool, names []string, scores [][]float64) *trials {
 	c := &cohort.Cohort{Left: left, Term: make([]int32, len(left))}
-	var folds []*held
+	var folds []*holdout
 	for row, f := range fold {
 		c.Student = append(c.Student, int32(row))
 		if f == len(folds) {
-			folds = append(folds, &held{cohort: c})
+			folds = append(folds, &holdout{cohort: c})
 		}
 		folds[f].rows = append(folds[f].rows, int32(row))
 	}
@@ -156,7 +156,7 @@ func TestLastTermsRecipeStaysUnlessClearlyBeaten(t *testing.T) {
 		}
 		jittered = append(jittered, scores)
 	}
-	trials.options[1] = []*candidate{newCandidate(twin.name, twin.parts, mlp.held, jittered)}
+	trials.options[1] = []*candidate{newCandidate(twin.name, twin.parts, mlp.holdout, jittered)}
 
 	for _, incumbent := range []string{"mlp+none", "svm+none"} {
 		if got := chosen(spec.Selection{Coverage: "80%"}, trials, Problem{Incumbent: []string{incumbent}}); got.Selected != incumbent {
@@ -181,7 +181,7 @@ func TestConfidenceLowersTheThreshold(t *testing.T) {
 
 func TestAStudentWithSeveralRowsIsOneCase(t *testing.T) {
 	c := &cohort.Cohort{Student: []int32{0, 0, 1, 1}, Term: []int32{0, 0, 0, 1}, Left: []bool{true, false, false, false}}
-	got := (&held{c, []int32{0, 1, 2, 3}}).cases([]float64{0.2, 0.7, 0.1, 0.3})
+	got := (&holdout{c, []int32{0, 1, 2, 3}}).cases([]float64{0.2, 0.7, 0.1, 0.3})
 	if len(got.Rows) != 3 || got.Rows[0] != 1 || got.Scores[0] != 0.7 || !got.Left[0] {
 		t.Errorf("cases = %+v", got)
 	}

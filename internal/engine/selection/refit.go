@@ -15,7 +15,7 @@ import (
 // refit is recipes fitted on one split, by name.
 type refit struct {
 	dictionary dataset.Dictionary
-	held       *held
+	holdout    *holdout
 	recipes    []recipe
 	models     []learn.Model
 	rowScores  [][]float64
@@ -27,7 +27,7 @@ func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, split cohort.Sp
 	if err != nil {
 		return nil, err
 	}
-	r := &refit{dictionary: rows.dictionary, held: &held{c, split.Held}}
+	r := &refit{dictionary: rows.dictionary, holdout: &holdout{c, split.Held}}
 	for _, candidate := range candidates {
 		for _, part := range candidate.parts {
 			if r.index(part) < 0 {
@@ -54,7 +54,7 @@ func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, split cohort.Sp
 			if err != nil {
 				return fmt.Errorf("refitting %s: %w", part.name(), err)
 			}
-			r.models[i], r.rowScores[i] = models[0], models[0].Score(rows.held)
+			r.models[i], r.rowScores[i] = models[0], models[0].Score(rows.holdout)
 			return nil
 		})
 	})
@@ -64,17 +64,17 @@ func (r *refit) index(part recipe) int {
 	return slices.IndexFunc(r.recipes, func(other recipe) bool { return other.name() == part.name() })
 }
 
-// cases returns a candidate's scores on the held rows.
+// cases returns a candidate's scores on the holdout rows.
 func (r *refit) cases(c *candidate) Cases {
 	each := make([][]float64, len(c.parts))
 	for i, part := range c.parts {
 		each[i] = r.rowScores[r.index(part)]
 	}
-	return r.held.cases(model.Blend(each))
+	return r.holdout.cases(model.Blend(each))
 }
 
 func (r *refit) predictor(c *candidate) *model.Predictor {
-	p := &model.Predictor{Candidate: c.name, Threshold: c.threshold, Features: r.dictionary}
+	p := &model.Predictor{Candidate: c.name, Cut: model.Cut{Threshold: c.threshold}, Features: r.dictionary}
 	for _, part := range c.parts {
 		p.Members = append(p.Members, model.Member{
 			Learner: part.learner.Name, Sampler: part.sampler.Name, Params: part.setting, Model: r.models[r.index(part)],

@@ -27,8 +27,8 @@ type Problem struct {
 	TestOnly bool
 }
 
-// Outcome is a finished selection.
-type Outcome struct {
+// Result is a finished selection.
+type Result struct {
 	Summary   summary.Selection
 	Predictor *model.Predictor
 	// Validation and Test are the selected candidate's scores on the folds and on the test.
@@ -40,7 +40,7 @@ type Outcome struct {
 }
 
 // Select runs the university study's six steps under the procedure's rule.
-func (p *Procedure) Select(ctx context.Context, problem *Problem, tasks Tasks) (*Outcome, error) {
+func (p *Procedure) Select(ctx context.Context, problem *Problem, tasks Tasks) (*Result, error) {
 	// 1. The problem's plan has set the test aside, and cut the other rows into folds.
 	// 2. Every setting of every candidate is scored on those same folds.
 	trials, err := p.validate(ctx, problem, tasks)

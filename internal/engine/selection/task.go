@@ -32,7 +32,7 @@ type Tasks struct {
 // TaskCount is the number of a problem's tasks.
 func (p *Procedure) TaskCount(problem *Problem) int { return len(problem.Plan.Folds) * len(p.samplers) }
 
-// taskResult holds, per learner, each setting's scores for the held rows or why there are none.
+// taskResult holds, per learner, each setting's scores for the holdout rows or why there are none.
 type taskResult struct {
 	Notes    []string
 	Scores   [][][]float64
@@ -101,7 +101,7 @@ func (p *Procedure) runTask(ctx context.Context, fold *encoded, sampler sample.S
 	return result, parallel.For(ctx, len(p.learners), func(i int) error {
 		failure := unsampled
 		if failure == nil {
-			result.Scores[i], failure = p.learners[i].scores(ctx, train, fold.held, seed)
+			result.Scores[i], failure = p.learners[i].scores(ctx, train, fold.holdout, seed)
 		}
 		if failure != nil {
 			result.Failures[i] = failure.Error()
@@ -110,12 +110,12 @@ func (p *Procedure) runTask(ctx context.Context, fold *encoded, sampler sample.S
 	})
 }
 
-func (t tuning) scores(ctx context.Context, train *dataset.Dataset, held *dataset.Matrix, seed uint64) ([][]float64, error) {
+func (t tuning) scores(ctx context.Context, train *dataset.Dataset, holdout *dataset.Matrix, seed uint64) ([][]float64, error) {
 	models, err := t.Fit(ctx, train, t.settings, seed)
 	if err != nil {
 		return nil, err
 	}
-	scores := learn.ScoreAll(models, held)
+	scores := learn.ScoreAll(models, holdout)
 	if slices.ContainsFunc(scores, func(setting []float64) bool { return slices.ContainsFunc(setting, math.IsNaN) }) {
 		return nil, fmt.Errorf("%s diverged: some scores are not numbers", t.Name)
 	}
@@ -129,7 +129,7 @@ func (p *Problem) seedFor(stage int) uint64 { return p.Seed<<16 + uint64(stage) 
 type encoded struct {
 	dictionary dataset.Dictionary
 	train      *dataset.Dataset
-	held       *dataset.Matrix
+	holdout    *dataset.Matrix
 }
 
 func (p *Procedure) encode(c *cohort.Cohort, split cohort.Split) (*encoded, error) {
@@ -138,9 +138,9 @@ func (p *Procedure) encode(c *cohort.Cohort, split cohort.Split) (*encoded, erro
 	if err != nil {
 		return nil, err
 	}
-	held, _, err := dictionary.Encode(c.Frame, split.Held)
+	holdout, _, err := dictionary.Encode(c.Frame, split.Held)
 	train := &dataset.Dataset{Matrix: x, Left: dataset.Gather(c.Left, split.Train), Weights: p.weights(c, split.Train)}
-	return &encoded{dictionary, train, held}, err
+	return &encoded{dictionary, train, holdout}, err
 }
 
 // weights favour recent terms, and average 1.

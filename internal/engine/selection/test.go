@@ -9,7 +9,7 @@ import (
 )
 
 // test refits the choice and judges it beside the baseline. Nothing here changes the choice.
-func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Outcome, error) {
+func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Result, error) {
 	plan := problem.Plan
 	compared := []*candidate{c.selected, c.highestF1}
 	if !problem.TestOnly && (p.compareLists || len(plan.Forecasts) > 0) {
@@ -30,7 +30,7 @@ func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Out
 	}
 
 	tested, baseline := refits[0], refits[0].cases(c.highestF1)
-	o := &Outcome{
+	o := &Result{
 		Summary:      c.summary(),
 		Predictor:    refits[len(refits)-1].predictor(c.selected),
 		Validation:   c.selected.validation(),

@@ -31,9 +31,9 @@ func (p *Procedure) validate(ctx context.Context, problem *Problem, tasks Tasks)
 	if err != nil {
 		return nil, err
 	}
-	folds := make([]*held, len(problem.Plan.Folds))
+	folds := make([]*holdout, len(problem.Plan.Folds))
 	for f, split := range problem.Plan.Folds {
-		folds[f] = &held{problem.Cohort, split.Held}
+		folds[f] = &holdout{problem.Cohort, split.Held}
 	}
 	t := &trials{failed: map[string]string{}}
 	for s, sampler := range p.samplers {

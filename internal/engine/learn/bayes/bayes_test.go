@@ -37,8 +37,8 @@ func TestAValueThatNeitherOutcomeHasIsNoEvidence(t *testing.T) {
 }
 
 func BenchmarkFitAndScore(b *testing.B) {
-	train, held := learntest.Correlated(144_000, 49, 0.03, 1), learntest.Correlated(36_000, 49, 0.03, 2)
+	train, holdout := learntest.Correlated(144_000, 49, 0.03, 1), learntest.Correlated(36_000, 49, 0.03, 2)
 	for b.Loop() {
-		learn.ScoreAll(learntest.Fit(b, NaiveBayes, schoolGrid, train), held.Matrix)
+		learn.ScoreAll(learntest.Fit(b, NaiveBayes, schoolGrid, train), holdout.Matrix)
 	}
 }

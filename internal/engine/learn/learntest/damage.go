@@ -77,7 +77,8 @@ func damaged(node any, random *rand.Rand) any {
 			break
 		}
 		i := random.IntN(len(node))
-		switch node = slices.Clone(node); random.IntN(8) {
+		node = slices.Clone(node)
+		switch random.IntN(8) {
 		case 0:
 			return node[:i]
 		case 1:

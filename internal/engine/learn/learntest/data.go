@@ -103,7 +103,8 @@ func Correlated(rows, columns int, share float64, seed uint64) *dataset.Dataset 
 		values, factor := make([]float32, rows), factors[j%factorCount*rows:]
 		for i := range values {
 			value := 0.8*factor[i] + 0.6*random.NormFloat64()
-			if values[i] = float32(value); j < causes {
+			values[i] = float32(value)
+			if j < causes {
 				risk[i] += value
 			}
 		}

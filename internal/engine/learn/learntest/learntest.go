@@ -26,7 +26,7 @@ const (
 // Run checks a learner against the contracts of [learn.Learner] and [learn.Model], with its
 // default setting and with each parameter changed in turn.
 func Run(t *testing.T, learner learn.Learner) {
-	s := &suite{learner: learner, settings: settingsOf(t, learner), held: Planted(400, 2)}
+	s := &suite{learner: learner, settings: settingsOf(t, learner), holdout: Planted(400, 2)}
 	s.models = s.fit(t, Planted(trainRows, 1), s.settings, 1)
 
 	t.Run("learns a planted signal", s.learns)
@@ -62,7 +62,7 @@ type suite struct {
 	learner  learn.Learner
 	settings []learn.Setting // the default comes first
 	models   []learn.Model
-	held     *dataset.Dataset
+	holdout  *dataset.Dataset
 }
 
 func settingsOf(t *testing.T, learner learn.Learner) []learn.Setting {
@@ -100,7 +100,7 @@ func (s *suite) fitDefault(t *testing.T, train *dataset.Dataset) learn.Model {
 }
 
 func (s *suite) learns(t *testing.T) {
-	if auc := AUC(s.models[0].Score(s.held.Matrix), s.held.Left); auc < 0.75 {
+	if auc := AUC(s.models[0].Score(s.holdout.Matrix), s.holdout.Left); auc < 0.75 {
 		t.Errorf("ROC AUC is %.3f, want at least 0.75", auc)
 	}
 }
@@ -117,19 +117,19 @@ func (s *suite) fitsAlone(t *testing.T) {
 	train := Planted(trainRows, 1)
 	for i, setting := range s.settings {
 		alone := s.fit(t, train, []learn.Setting{setting}, 1)[0]
-		if !slices.Equal(alone.Score(s.held.Matrix), s.models[i].Score(s.held.Matrix)) {
+		if !slices.Equal(alone.Score(s.holdout.Matrix), s.models[i].Score(s.holdout.Matrix)) {
 			t.Errorf("%v scores differently when fitted alone", setting)
 		}
 	}
 }
 
 func (s *suite) ignoresBatch(t *testing.T) {
-	for i, together := range learn.ScoreAll(s.models, s.held.Matrix) {
-		if !slices.Equal(together, s.models[i].Score(s.held.Matrix)) {
+	for i, together := range learn.ScoreAll(s.models, s.holdout.Matrix) {
+		if !slices.Equal(together, s.models[i].Score(s.holdout.Matrix)) {
 			t.Errorf("%v: ScoreAll differs from Score", s.settings[i])
 		}
 		for _, rows := range [][]int32{{}, {399}, {300, 5, 17, 5, 256, 1, 0}} {
-			if !slices.Equal(s.models[i].Score(s.held.Take(rows)), dataset.Gather(together, rows)) {
+			if !slices.Equal(s.models[i].Score(s.holdout.Take(rows)), dataset.Gather(together, rows)) {
 				t.Errorf("%v: rows %v score differently on their own", s.settings[i], rows)
 			}
 		}
@@ -139,7 +139,7 @@ func (s *suite) ignoresBatch(t *testing.T) {
 func (s *suite) reloads(t *testing.T) {
 	for i, model := range s.models {
 		loaded := s.reload(t, model)
-		for _, x := range []*dataset.Matrix{s.held.Matrix, strange()} {
+		for _, x := range []*dataset.Matrix{s.holdout.Matrix, strange()} {
 			if !slices.Equal(loaded.Score(x), model.Score(x)) {
 				t.Errorf("%v scores differently once loaded", s.settings[i])
 			}
@@ -164,7 +164,7 @@ func (s *suite) copes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			model := s.reload(t, s.fitDefault(t, train))
-			checkScores(t, model, s.held.Matrix)
+			checkScores(t, model, s.holdout.Matrix)
 			checkScores(t, model, strange())
 			checkSums(t, model, strange())
 		})
@@ -173,7 +173,7 @@ func (s *suite) copes(t *testing.T) {
 
 func (s *suite) explains(t *testing.T) {
 	rows := dataset.AllRows(30)
-	x := s.held.Take(rows)
+	x := s.holdout.Take(rows)
 	for _, model := range s.models[1:] {
 		checkSums(t, model, x.Take(rows[:3]))
 	}
@@ -195,7 +195,7 @@ func (s *suite) explains(t *testing.T) {
 func (s *suite) weighs(t *testing.T) {
 	auc := func(trueWeight float32) float64 {
 		model := s.fitDefault(t, contradicted(Planted(trainRows/2, 1), trueWeight))
-		return AUC(model.Score(s.held.Matrix), s.held.Left)
+		return AUC(model.Score(s.holdout.Matrix), s.holdout.Left)
 	}
 	if believed, doubted := auc(1.95), auc(0.05); believed < 0.65 || doubted > 0.35 {
 		t.Errorf("ROC AUC is %.3f with the weight on true outcomes and %.3f with it on false ones", believed, doubted)

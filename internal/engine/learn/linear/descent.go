@@ -58,7 +58,8 @@ func (d *descent) solve(ctx context.Context, lambda float64) ([]float64, error) 
 		}
 		from := d.at
 		var share float64
-		if d.at, share = d.descend(from, step, penalty); share < 1 || length > slow*previous {
+		d.at, share = d.descend(from, step, penalty)
+		if share < 1 || length > slow*previous {
 			d.model = vec.Matrix{}
 		} else {
 			d.correctModel(from)

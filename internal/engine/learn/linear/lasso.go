@@ -88,7 +88,8 @@ func logistic(scores, curvature, targets, weights []float32) (loss float64) {
 		}
 		scores[i] = vec.Flush(-targets[i] * float32(weight*wrong))
 		curvature[i] = vec.Flush(float32(weight * wrong * (1 - wrong)))
-		if product *= 1 + odds; i+1 == len(scores) || weights[i+1] != weights[i] {
+		product *= 1 + odds
+		if i+1 == len(scores) || weights[i+1] != weights[i] {
 			loss, product = loss+weight*math.Log(product), 1
 		}
 	}

@@ -32,7 +32,8 @@ func newProblem(x vec.Matrix, train *dataset.Dataset, loss lossFunc) *problem {
 		p.weights = slices.Repeat([]float32{1}, x.Rows)
 	}
 	for i, left := range train.Left {
-		if p.targets[i] = -1; left {
+		p.targets[i] = -1
+		if left {
 			p.targets[i] = 1
 		}
 	}

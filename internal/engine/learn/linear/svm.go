@@ -49,7 +49,8 @@ func fitSVM(ctx context.Context, train *dataset.Dataset, settings []learn.Settin
 func squaredHinge(scores, curvature, targets, weights []float32) (loss float64) {
 	for i, score := range scores {
 		short := 1 - targets[i]*score
-		if scores[i], curvature[i] = 0, 0; short > 0 {
+		scores[i], curvature[i] = 0, 0
+		if short > 0 {
 			scores[i], curvature[i] = -2*weights[i]*targets[i]*short, 2*weights[i]
 			loss += float64(weights[i]) * float64(short) * float64(short)
 		}

@@ -26,8 +26,8 @@ func crossed(rows int, seed uint64) *dataset.Dataset {
 }
 
 func TestLearnsAnInteraction(t *testing.T) {
-	held := crossed(500, 2)
-	if auc := learntest.AUC(learntest.Fit(t, MLP, nil, crossed(2000, 1))[0].Score(held.Matrix), held.Left); auc < 0.95 {
+	holdout := crossed(500, 2)
+	if auc := learntest.AUC(learntest.Fit(t, MLP, nil, crossed(2000, 1))[0].Score(holdout.Matrix), holdout.Left); auc < 0.95 {
 		t.Errorf("ROC AUC is %.3f, want at least 0.95", auc)
 	}
 }

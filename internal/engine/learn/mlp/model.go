@@ -64,7 +64,8 @@ func decode(data []byte, levels []int) (learn.Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		if largest *= max(gain, 1); largest > math.MaxFloat32/2 {
+		largest *= max(gain, 1)
+		if largest > math.MaxFloat32/2 {
 			return nil, errors.New("the network's weights are out of range")
 		}
 		m.net, inputs = append(m.net, weights), weights.Cols+1

@@ -117,12 +117,12 @@ func TestCategoriesOfAnySizeAreLearnedButNotMemorised(t *testing.T) {
 		for _, levels := range []int{40, 255, 256, 1500} {
 			auc := func(effect float64) (got, ofNumber float64) {
 				model := fit(t, 1, learner, grid{"trees": {20}}, withCategory(15_000, levels, effect, 1))
-				held := withCategory(4000, levels, effect, 2)
-				numbers := make([]float64, held.Rows)
-				for i, v := range held.Columns[0].Values {
+				holdout := withCategory(4000, levels, effect, 2)
+				numbers := make([]float64, holdout.Rows)
+				for i, v := range holdout.Columns[0].Values {
 					numbers[i] = float64(v)
 				}
-				return learntest.AUC(model.Score(held.Matrix), held.Left), learntest.AUC(numbers, held.Left)
+				return learntest.AUC(model.Score(holdout.Matrix), holdout.Left), learntest.AUC(numbers, holdout.Left)
 			}
 			if got, without := auc(3); got < without+0.15 {
 				t.Errorf("%s, %d levels that matter: ROC AUC is %.3f, and %.3f without them", learner.Name, levels, got, without)
@@ -163,7 +163,7 @@ func TestFitStopsWhenCancelledMidway(t *testing.T) {
 }
 
 func BenchmarkLearners(b *testing.B) {
-	train, held := learntest.Planted(20_000, 1), learntest.Planted(256, 2)
+	train, holdout := learntest.Planted(20_000, 1), learntest.Planted(256, 2)
 	for _, learner := range learners {
 		model := fit(b, 1, learner, nil, train)
 		b.Run(learner.Name+"/fit", func(b *testing.B) {
@@ -178,7 +178,7 @@ func BenchmarkLearners(b *testing.B) {
 		})
 		b.Run(learner.Name+"/explain", func(b *testing.B) {
 			for b.Loop() {
-				model.Explain(held.Matrix)
+				model.Explain(holdout.Matrix)
 			}
 		})
 	}

@@ -79,7 +79,8 @@ func (t *Tree) pathColumns(node int32, onPath []int) int {
 	}
 	onPath[n.Column]++
 	most := max(t.pathColumns(n.Left, onPath), t.pathColumns(n.Left+1, onPath))
-	if onPath[n.Column]--; onPath[n.Column] == 0 {
+	onPath[n.Column]--
+	if onPath[n.Column] == 0 {
 		most++
 	}
 	return most

@@ -24,7 +24,8 @@ func (b *booster) consider(l *leaf) {
 	if l.histogram != nil && b.canSplit(l) {
 		b.setNode(l.total, len(l.rows), b.rules.MinLeaf, b.rules.MinHessian*b.hessianScale)
 		l.best = b.best(b.layout, l.histogram)
-		if l.gain = l.best.score - b.unsplit(); l.gain > minGain*b.noise {
+		l.gain = l.best.score - b.unsplit()
+		if l.gain > minGain*b.noise {
 			b.leaves = append(b.leaves, *l)
 			return
 		}

@@ -42,7 +42,8 @@ func (b *booster) converge(l *leaf, step float64) float64 {
 		up, upHessian := b.after(l.total-stayed, odds)
 		down, downHessian := b.after(stayed, 1/odds)
 		more := min(max((up+down-b.rules.L2*step)/(upHessian+downHessian+b.rules.L2), -1), 1)
-		if step += more; math.Abs(more) < smallStep {
+		step += more
+		if math.Abs(more) < smallStep {
 			break
 		}
 	}

@@ -87,7 +87,8 @@ func bestCuts(cuts *Cuts, block []Line, node *Node) {
 	for lane := range Lanes {
 		best, line, left := float32(-1), 0, Sum(0)
 		for i := range block {
-			if left += block[i][lane]; !node.Allows(left) {
+			left += block[i][lane]
+			if !node.Allows(left) {
 				continue
 			}
 			if score := node.Score(left); score > best {
