@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 )
 
@@ -40,7 +41,7 @@ func TestFailedAttempts(t *testing.T) {
 		"bad input shows in the engine's words and waits for a corrected snapshot": func(w *world) {
 			w.apply()
 			w.reconcile()
-			w.crash(failedWith(ledger.BadInput, "cohort.csv has no column status"))
+			w.crash(failedWith(dispatch.BadInput, "cohort.csv has no column status"))
 			w.expect(broken, v1alpha1.ReasonBadInput, "cohort.csv has no column status")
 			w.removeJob(&w.jobs()[0])
 			w.pass(365 * day)
@@ -60,7 +61,7 @@ func TestFailedAttempts(t *testing.T) {
 				if i == 2 {
 					health = broken
 				}
-				w.crash(failedWith(ledger.Passing, "the server failed"))
+				w.crash(failedWith(dispatch.Passing, "the server failed"))
 				w.expect(health, v1alpha1.ReasonJobFailed, "the server failed")
 				w.pass(wait - time.Second)
 				if next := w.reconcile(); next != time.Second {
@@ -101,10 +102,11 @@ func TestFailedAttempts(t *testing.T) {
 			w.reconcile()
 			j := w.activeJob()
 			w.pod(j, runningPod())
-			w.pod(j, failedWith(ledger.BadInput, "one class only"))
+			w.pod(j, failedWith(dispatch.BadInput, "one class only"))
 			w.finish(j, batchv1.JobReasonPodFailurePolicy, batchv1.JobFailureTarget)
 			w.expect(broken, v1alpha1.ReasonBadInput)
-			if w.reconcile(); len(w.jobs()) != 1 {
+			w.reconcile()
+			if len(w.jobs()) != 1 {
 				w.Error("the Job is gone, and its logs with it")
 			}
 
@@ -148,7 +150,7 @@ func TestFailedAttempts(t *testing.T) {
 		},
 		"a pod that its node stops shows the node's words": func(w *world) {
 			w.apply()
-			for i, status := range []corev1.PodStatus{failedWith(ledger.Passing, "context canceled"), {Phase: corev1.PodFailed}} {
+			for i, status := range []corev1.PodStatus{failedWith(dispatch.Passing, "context canceled"), {Phase: corev1.PodFailed}} {
 				w.apply(seed(int64(i)))
 				w.reconcile()
 				status.Message = "no room"
@@ -159,7 +161,7 @@ func TestFailedAttempts(t *testing.T) {
 		"what the bucket refused is tried again unasked": func(w *world) {
 			w.apply()
 			w.reconcile()
-			w.crash(failedWith(ledger.Refused, "the object is archived"))
+			w.crash(failedWith(dispatch.Refused, "the object is archived"))
 			w.expect(inProgress, v1alpha1.ReasonStorageError, "archived", "attempt 2")
 			w.pass(time.Minute)
 			w.restart()
@@ -300,7 +302,7 @@ func TestJobs(t *testing.T) {
 
 			w.apply(seed(1))
 			w.reconcile()
-			w.pod(w.activeJob(), withSidecar(failedWith(ledger.BadInput, "one class only")))
+			w.pod(w.activeJob(), withSidecar(failedWith(dispatch.BadInput, "one class only")))
 			w.expect(broken, v1alpha1.ReasonBadInput, "one class only")
 		},
 		"shards come first, then one Job writes the run": func(w *world) {

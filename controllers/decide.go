@@ -10,6 +10,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -81,18 +82,21 @@ func decideRun(f *facts, options Options) plan {
 		p.held = &v1alpha1.HeldRun{Run: string(held.ID), ListSize: held.List.Size, Report: f.ledger.URI(held.ID, ledger.ReportFile)}
 		return p
 	}
-	switch repeated := f.repeated(); {
-	case f.order != nil && repeated == nil:
+	unfit := f.noSnapshot
+	if f.order != nil {
+		unfit = f.order.Offer().RequireNew(f.runs, f.latest)
+	}
+	switch {
+	case unfit == nil:
 		return decideAttempt(f, options)
 	case f.selection.Spec.Suspend:
 		return f.rest(suspended)
-	case repeated != nil:
-		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "the snapshot is still the one that was used for %s; upload the one for %s, or request a rerun to use it again",
-			repeated.Term, f.term.Name))
-	case errors.Is(f.noSnapshot, storage.ErrNotFound):
-		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v; the run starts once it is there", f.noSnapshot))
+	case errors.Is(unfit, snapshot.ErrStale):
+		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v", unfit))
+	case errors.Is(unfit, storage.ErrNotFound):
+		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v; the run starts once it is there", unfit))
 	}
-	return f.rest(stateOf(f.noSnapshot))
+	return f.rest(stateOf(unfit))
 }
 
 var suspended = ready(v1alpha1.ReasonSuspended, "no Job starts while spec.suspend is true")
@@ -121,18 +125,6 @@ func (f *facts) held() *ledger.Manifest {
 		return f.run(f.order.ID)
 	}
 	return f.newest(func(run *ledger.Manifest) bool { return run.ID.In(f.policy.Wanted) })
-}
-
-// repeated returns another term's run of the very objects that are there now, unless a rerun has
-// been requested since.
-func (f *facts) repeated() *ledger.Manifest {
-	if f.order == nil || f.order.Term == "" {
-		return nil
-	}
-	return f.newest(func(run *ledger.Manifest) bool {
-		return run.Term != "" && run.Term != f.order.Term && run.Spec.Rerun == f.order.Spec.Rerun &&
-			slices.EqualFunc(run.Inputs, f.order.Inputs, func(a, b ledger.Input) bool { return a.Key == b.Key && a.ETag == b.ETag })
-	})
 }
 
 // rest is the plan when no run is due. Finished Jobs stay for their logs; the others are stopped.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 )
 
@@ -129,7 +130,7 @@ func (j job) worstCrash() (worst state, found bool) {
 // explainCrash repeats only what the engine or the kubelet wrote, since other output could hold a record.
 func explainCrash(pod corev1.Pod) state {
 	exit := ptr.Deref(container(pod).Terminated, corev1.ContainerStateTerminated{})
-	failure, written := ledger.ParseFailure(exit.Message)
+	failure, written := dispatch.ParseFailure(exit.Message)
 	switch {
 	case exit.Reason == "OOMKilled":
 		return stalled(v1alpha1.ReasonOOMKilled, `pod %s ran out of memory; raise job.resources.limits.memory ("dropout check" estimates the need)`, pod.Name)
@@ -140,15 +141,15 @@ func explainCrash(pod corev1.Pod) state {
 		return working(v1alpha1.ReasonJobFailed, "pod %s failed before the run began; see its events", pod.Name)
 	case !written:
 		return working(v1alpha1.ReasonJobFailed, "pod %s exited with code %d; see its log", pod.Name, exit.ExitCode)
-	case failure.Kind == ledger.BadInput:
+	case failure.Kind == dispatch.BadInput:
 		return stalled(v1alpha1.ReasonBadInput, "%s", failure.Message)
-	case failure.Kind == ledger.StaleSnapshot:
+	case failure.Kind == dispatch.StaleSnapshot:
 		return ready(v1alpha1.ReasonWaitingForSnapshot, "%s", failure.Message)
-	case failure.Kind == ledger.Denied:
+	case failure.Kind == dispatch.Denied:
 		// The operator got in with the same Secret, so a token expired or a policy is too narrow.
 		// Neither cure is a change that the operator could see.
 		return working(v1alpha1.ReasonAccessDenied, "%s", failure.Message)
-	case failure.Kind == ledger.Refused:
+	case failure.Kind == dispatch.Refused:
 		return working(v1alpha1.ReasonStorageError, "%s", failure.Message)
 	}
 	return working(v1alpha1.ReasonJobFailed, "%s", failure.Message)

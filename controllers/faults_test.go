@@ -51,7 +51,8 @@ func (s *apiSaboteur) arm(w *world, call int64) {
 func (s *apiSaboteur) struck() bool { return s.calls >= s.at }
 
 func (s *apiSaboteur) RoundTrip(request *http.Request) (*http.Response, error) {
-	if s.calls++; s.calls < s.at || s.calls > s.at && s.fault != faulty.Killed {
+	s.calls++
+	if s.calls < s.at || s.calls > s.at && s.fault != faulty.Killed {
 		return s.next.RoundTrip(request)
 	}
 	if s.fault == faulty.ReplyLost {
@@ -75,7 +76,8 @@ func breakEachCall(w *world, s saboteur) {
 			if looks == 4 {
 				w.Fatalf("call %d: no convergence: %+v", call, w.selection.Status)
 			}
-			if w.reconcile(); s.struck() {
+			w.reconcile()
+			if s.struck() {
 				w.cached, w.live, w.open = admin, admin, openS3
 				if seen := w.published(); seen != old && seen != made || seen == "" {
 					w.Fatalf("call %d: a reader finds %q, want %q or %q", call, seen, old, made)

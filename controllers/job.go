@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
@@ -40,7 +41,7 @@ const (
 )
 
 // jobsFor returns the Jobs that make a run, in order: the shards', if any, then the one that writes it.
-func jobsFor(selection *v1alpha1.DropoutSelection, order ledger.Order, options Options) ([]*batchv1.Job, error) {
+func jobsFor(selection *v1alpha1.DropoutSelection, order dispatch.Order, options Options) ([]*batchv1.Job, error) {
 	work := order
 	work.Policy = ledger.Policy{} // It cures no failure, and must not cost a Job its place in a queue.
 	settings := shortDigest(work, selection.Spec.Storage, selection.Spec.Job, options.Image, options.STSAudience)
@@ -53,7 +54,7 @@ func jobsFor(selection *v1alpha1.DropoutSelection, order ledger.Order, options O
 	return []*batchv1.Job{shards, final}, err
 }
 
-func newJob(selection *v1alpha1.DropoutSelection, order ledger.Order, options Options, settings string) (*batchv1.Job, error) {
+func newJob(selection *v1alpha1.DropoutSelection, order dispatch.Order, options Options, settings string) (*batchv1.Job, error) {
 	encoded, err := order.Encode()
 	if err != nil {
 		return nil, err
@@ -120,7 +121,7 @@ func podSpec(selection *v1alpha1.DropoutSelection, order string, options Options
 			Name:         containerName,
 			Image:        options.Image,
 			Args:         []string{"job"},
-			Env:          []corev1.EnvVar{{Name: ledger.OrderVariable, Value: order}},
+			Env:          []corev1.EnvVar{{Name: dispatch.OrderVariable, Value: order}},
 			Resources:    requirements(asked.Resources),
 			VolumeMounts: []corev1.VolumeMount{{Name: "tmp", MountPath: "/tmp"}},
 			SecurityContext: &corev1.SecurityContext{

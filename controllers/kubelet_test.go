@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 )
 
@@ -64,8 +65,8 @@ func (w *world) activeJob() *batchv1.Job {
 	return &jobs[0]
 }
 
-func (w *world) orderOf(j *batchv1.Job) ledger.Order {
-	order, err := ledger.DecodeOrder(j.Spec.Template.Spec.Containers[0].Env[0].Value)
+func (w *world) orderOf(j *batchv1.Job) dispatch.Order {
+	order, err := dispatch.DecodeOrder(j.Spec.Template.Spec.Containers[0].Env[0].Value)
 	must(w, err)
 	return order
 }
@@ -79,7 +80,7 @@ func (w *world) train(changes ...func(*result)) ledger.ID {
 	return id
 }
 
-func (w *world) commit(order ledger.Order, changes ...func(*result)) ledger.ID {
+func (w *world) commit(order dispatch.Order, changes ...func(*result)) ledger.ID {
 	w.pass(time.Second)
 	r := result{Manifest: ledger.Manifest{ID: order.ID, Term: order.Term, Created: w.time.Now().Add(time.Millisecond), Spec: order.Spec, Inputs: order.Inputs}}
 	r.Selection = &summary.Selection{Selected: "forest+smote", Threshold: 0.43219, TargetCoverage: 0.8}
@@ -146,8 +147,8 @@ func exited(code int32, reason, message string) corev1.PodStatus {
 	return podWith(corev1.PodFailed, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason, Message: message}})
 }
 
-func failedWith(kind ledger.FailureKind, message string) corev1.PodStatus {
-	return exited(1, "Error", ledger.Failure{Kind: kind, Message: message}.String())
+func failedWith(kind dispatch.FailureKind, message string) corev1.PodStatus {
+	return exited(1, "Error", dispatch.Failure{Kind: kind, Message: message}.String())
 }
 
 func withSidecar(status corev1.PodStatus) corev1.PodStatus {

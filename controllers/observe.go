@@ -15,8 +15,10 @@ import (
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/internal/calendar"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -39,7 +41,7 @@ type facts struct {
 
 	// order is the run that the snapshot calls for now. If the snapshot was looked for and there is
 	// none, noSnapshot says why.
-	order      *ledger.Order
+	order      *dispatch.Order
 	noSnapshot error
 	progress   ledger.Progress
 }
@@ -88,7 +90,8 @@ func (r *reconciler) observe(ctx context.Context, selection *v1alpha1.DropoutSel
 	if f.term == nil {
 		return f, nil
 	}
-	if f.keepLastRerun(); f.done() != nil && !f.followsSnapshot() {
+	f.keepLastRerun()
+	if f.done() != nil && !f.followsSnapshot() {
 		return f, nil
 	}
 	return f, f.readSnapshot(ctx, connection)
@@ -139,7 +142,7 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 	if err != nil {
 		return err
 	}
-	f.order = &ledger.Order{
+	f.order = &dispatch.Order{
 		Connection: connection, Prefix: f.selection.Prefix(),
 		ID: ledger.NewID(f.term.Name, f.spec, inputs), Term: f.term.Name, Spec: f.spec, Inputs: inputs,
 		Frequent: f.frequent(), Policy: f.policy,
@@ -155,7 +158,7 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 
 func (f *facts) deliveredInputs(ctx context.Context) ([]ledger.Input, error) {
 	if marker := f.selection.Spec.Snapshot.Marker; marker != "" {
-		key, err := ledger.Expand(marker, f.term.Name)
+		key, err := snapshot.Expand(marker, f.term.Name)
 		if err == nil {
 			_, err = f.bucket.Stat(ctx, key)
 		}
@@ -163,7 +166,7 @@ func (f *facts) deliveredInputs(ctx context.Context) ([]ledger.Input, error) {
 			return nil, err
 		}
 	}
-	return ledger.Resolve(ctx, f.bucket, f.selection.Spec.Cohort, f.term.Name)
+	return snapshot.Resolve(ctx, f.bucket, f.selection.Spec.Cohort, f.term.Name)
 }
 
 // jobsOf returns the Jobs that the resource owns, and never another's that carry its labels.

@@ -102,7 +102,8 @@ func entriesOf(ctx context.Context, f *facts, run *ledger.Manifest) ([]v1alpha1.
 		if withIDs {
 			entry.ID = strings.Join(line.ID, ",")
 		}
-		if text += len(entry.Group) + len(entry.ID); text > maxEntryText {
+		text += len(entry.Group) + len(entry.ID)
+		if text > maxEntryText {
 			break
 		}
 		entries = append(entries, entry)

@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage/s3test"
 )
 
@@ -83,13 +85,13 @@ func BenchmarkThousandResources(b *testing.B) {
 	for i := range secrets {
 		w.secret(fmt.Sprint("unrelated-", i), strings.Repeat("x", 4096))
 	}
-	inputs, err := ledger.Resolve(b.Context(), w.store, w.selection.Spec.Cohort, "")
+	inputs, err := snapshot.Resolve(b.Context(), w.store, w.selection.Spec.Cohort, "")
 	must(b, err)
 	spec := resource.Spec(w.selection)
 	for i := range resources {
 		campus := w.sibling(fmt.Sprint("campus-", i))
 		campus.apply()
-		campus.commit(ledger.Order{Prefix: campus.selection.Prefix(), ID: ledger.NewID("", spec, inputs), Spec: spec, Inputs: inputs}, listOf(600))
+		campus.commit(dispatch.Order{Prefix: campus.selection.Prefix(), ID: ledger.NewID("", spec, inputs), Spec: spec, Inputs: inputs}, listOf(600))
 	}
 
 	began := time.Now()

@@ -10,8 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 )
 
 // clockChanges are Berlin's, from 2027 to 2036: the last Sundays of March and October, at 01:00 UTC.
@@ -50,7 +52,8 @@ func tenYears(w *world, schedule v1alpha1.Schedule, days []time.Time) {
 			if minutes < 90 && (i == 0 || history[days[i-1].Format(time.DateOnly)] == v1alpha1.OutcomeSkipped) {
 				continue // Looking any earlier would reach the term before.
 			}
-			if w.reconcile(); w.selection.Status.Active != nil {
+			w.reconcile()
+			if w.selection.Status.Active != nil {
 				got = append(got, w.orderOf(w.activeJob()).Term)
 				id := w.train()
 				w.reconcile()
@@ -168,7 +171,7 @@ func TestTerms(t *testing.T) {
 
 			w.upload("cohort.csv", "exported again, with no new term")
 			w.reconcile()
-			w.crash(failedWith(ledger.StaleSnapshot, "the snapshot has no new term"))
+			w.crash(failedWith(dispatch.StaleSnapshot, "the snapshot has no new term"))
 			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "no new term")
 			w.expectPublished(first)
 			w.upload("cohort.csv", "the new term")
@@ -203,9 +206,9 @@ func TestTerms(t *testing.T) {
 				s.Spec.Schedule = &v1alpha1.Schedule{Terms: []v1alpha1.Term{spring}}
 			})
 			spec := resource.Spec(w.selection)
-			inputs, err := ledger.Resolve(w.Context(), w.store, spec.Cohort, spring.Name)
+			inputs, err := snapshot.Resolve(w.Context(), w.store, spec.Cohort, spring.Name)
 			must(w, err)
-			w.commit(ledger.Order{Prefix: w.selection.Prefix(), ID: ledger.NewID(spring.Name, spec, inputs), Term: spring.Name, Spec: spec, Inputs: inputs})
+			w.commit(dispatch.Order{Prefix: w.selection.Prefix(), ID: ledger.NewID(spring.Name, spec, inputs), Term: spring.Name, Spec: spec, Inputs: inputs})
 			w.nextDay()
 			w.run()
 			w.nextDay()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/run"
 )
 
 func newBacktestCommand() *cobra.Command {
@@ -21,20 +23,28 @@ func newBacktestCommand() *cobra.Command {
 compare each list with what then happened. With --as-of, that term is the last one replayed.`,
 		Example: "  dropout backtest -f selection.yaml --source exports --terms 4",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return in.withEngine(cmd, args, func(request engine.Request) error {
-				progress, finish := newProgress(cmd.ErrOrStderr())
-				request.Progress = progress
-				replays, err := engine.Backtest(cmd.Context(), request, terms)
-				finish()
-				if err != nil {
-					return err
-				}
-				if asJSON {
-					return printJSON(cmd.OutOrStdout(), replays)
-				}
-				printReplays(cmd.OutOrStdout(), replays)
-				return nil
-			})
+			request, err := in.request(args)
+			if err != nil {
+				return err
+			}
+			files, err := run.FetchNow(cmd.Context(), request.Source, request.Spec.Cohort, cmp.Or(request.Term, in.asOf))
+			if err != nil {
+				return in.explain(err, request)
+			}
+			defer files.Close()
+			progress, finish := newProgress(cmd.ErrOrStderr())
+			replays, err := engine.Backtest(cmd.Context(), engine.Request{
+				Cohort: request.Spec.Cohort, Selection: request.Spec.Selection, Source: files.Open, AsOf: in.asOf, Threads: request.Threads, Progress: progress,
+			}, terms)
+			finish()
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), replays)
+			}
+			printReplays(cmd.OutOrStdout(), replays)
+			return nil
 		},
 	}
 	cmd.Flags().IntVar(&terms, "terms", 4, "how many terms to replay")

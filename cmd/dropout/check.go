@@ -9,6 +9,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/run"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -18,20 +19,24 @@ func newCheckCommand() *cobra.Command {
 		Short:   "Validate a spec and its data, and train nothing",
 		Example: "  dropout check -f selection.yaml --source exports",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return in.withEngine(cmd, args, func(request engine.Request) error {
-				study, err := engine.Prepare(cmd.Context(), request)
-				if err != nil {
-					return err
-				}
-				printStudy(cmd.OutOrStdout(), study)
-				if slices.ContainsFunc(study.Findings(), func(f summary.Finding) bool { return f.Holds }) {
-					return errHeld
-				}
-				fmt.Fprintln(cmd.OutOrStdout(), "The spec and the data are fit to run.")
-				return nil
-			})
+			request, err := in.request(args)
+			if err != nil {
+				return err
+			}
+			study, findings, err := run.Check(cmd.Context(), request)
+			if err != nil {
+				return in.explain(err, request)
+			}
+			printStudy(cmd.OutOrStdout(), study)
+			printFindings(cmd.OutOrStdout(), findings)
+			if slices.ContainsFunc(findings, func(f summary.Finding) bool { return f.Holds }) {
+				return errHeld
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), "The spec and the data are fit to run.")
+			return nil
 		},
 	}
+	cmd.Flags().StringVar(&in.out, "out", "", "the `folder` with the earlier runs to compare with (default: where dropout run writes)")
 	in.register(cmd)
 	return cmd
 }
@@ -53,5 +58,4 @@ func printStudy(out io.Writer, study *engine.Study) {
 	fmt.Fprintf(w, "Memory\tabout %d MiB on %d threads, or %d MiB on one\n", study.Memory(study.Threads())>>20, study.Threads(), study.Memory(1)>>20)
 	fmt.Fprintln(w)
 	w.Flush()
-	printFindings(out, study.Findings())
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
 	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -74,7 +75,8 @@ func (in *input) fromFlags(path string) (run.Request, error) {
 		return run.Request{}, badinput.Errorf("say who dropped out, as in --label Status --dropout Withdrawn")
 	}
 	cohort := in.cohort
-	if cohort.Path = path; len(in.checks.Relax)+len(in.checks.AllowColumns) > 0 {
+	cohort.Path = path
+	if len(in.checks.Relax)+len(in.checks.AllowColumns) > 0 {
 		cohort.Checks = &in.checks
 	}
 	return run.Request{
@@ -95,13 +97,15 @@ func (in *input) fromManifest() (run.Request, error) {
 		return request, err
 	}
 	out := storage.Folder(cmp.Or(in.out, defaultOut))
-	if request.Source = storage.Folder(in.source); in.source == "" {
+	request.Source = storage.Folder(in.source)
+	if in.source == "" {
 		credentials := storage.Keys(os.Getenv)
 		bucket, err := storage.NewS3(resource.Connection(selection), credentials)
 		if err != nil {
 			return request, badinput.Errorf("%w; or let a folder stand in for the bucket with --source", err)
 		}
-		if request.Source = bucket; in.out == "" {
+		request.Source = bucket
+		if in.out == "" {
 			out = bucket
 		}
 	}
@@ -111,7 +115,7 @@ func (in *input) fromManifest() (run.Request, error) {
 
 // explain adds to a missing snapshot what decided where it was looked for.
 func (in *input) explain(err error, request run.Request) error {
-	missing, ok := errors.AsType[*ledger.MissingInput](err)
+	missing, ok := errors.AsType[*snapshot.MissingInput](err)
 	switch {
 	case !ok:
 		return err
@@ -122,25 +126,8 @@ func (in *input) explain(err error, request run.Request) error {
 	default:
 		err = fmt.Errorf("%w, which is read under --source", err)
 	}
-	if strings.Contains(missing.Path, ledger.TermMark) {
-		err = fmt.Errorf("%w; %s is %s, from spec.schedule", err, ledger.TermMark, request.Term)
+	if strings.Contains(missing.Path, snapshot.TermMark) {
+		err = fmt.Errorf("%w; %s is %s, from spec.schedule", err, snapshot.TermMark, request.Term)
 	}
 	return err
-}
-
-// withEngine fetches the snapshot and calls do with the engine's request, for the commands that
-// publish nothing.
-func (in *input) withEngine(cmd *cobra.Command, args []string, do func(engine.Request) error) error {
-	request, err := in.request(args)
-	if err != nil {
-		return err
-	}
-	snapshot, err := run.FetchNow(cmd.Context(), request.Source, request.Spec.Cohort, cmp.Or(request.Term, in.asOf))
-	if err != nil {
-		return in.explain(err, request)
-	}
-	defer snapshot.Close()
-	return do(engine.Request{
-		Cohort: request.Spec.Cohort, Selection: request.Spec.Selection, Source: snapshot.Open, AsOf: in.asOf, Threads: request.Threads,
-	})
 }

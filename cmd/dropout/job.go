@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/run"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
@@ -18,7 +19,7 @@ func newJobCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "job",
 		Short:   "Carry out the operator's order, inside a Job",
-		Example: "  " + ledger.OrderVariable + "=... dropout job",
+		Example: "  " + dispatch.OrderVariable + "=... dropout job",
 		Hidden:  true,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -26,9 +27,9 @@ func newJobCommand() *cobra.Command {
 			if err == nil {
 				return nil
 			}
-			failure := ledger.FailureOf(err)
+			failure := dispatch.FailureOf(err)
 			_ = os.WriteFile(terminationLog, []byte(failure.String()), 0o600) // the log has the message too
-			if failure.Kind != ledger.Passing {
+			if failure.Kind != dispatch.Passing {
 				return badinput.Errorf("%w", err) // another pod with the same order would fail alike
 			}
 			return err
@@ -39,7 +40,7 @@ func newJobCommand() *cobra.Command {
 }
 
 func carryOutOrder(cmd *cobra.Command) error {
-	order, err := ledger.DecodeOrder(os.Getenv(ledger.OrderVariable))
+	order, err := dispatch.DecodeOrder(os.Getenv(dispatch.OrderVariable))
 	if err != nil {
 		return err
 	}

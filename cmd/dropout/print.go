@@ -14,12 +14,12 @@ import (
 
 func columns(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
 
-// printOutcome says what was chosen, why, and where the files are.
-func printOutcome(out io.Writer, outcome run.Outcome, at *ledger.Ledger) {
-	manifest := outcome.Manifest
-	if len(outcome.Holds) > 0 {
+// printResult says what was chosen, why, and where the files are.
+func printResult(out io.Writer, result run.Result, at *ledger.Ledger) {
+	manifest := result.Manifest
+	if len(result.Holds) > 0 {
 		fmt.Fprintln(out, "This run is held: its files are written, but it is not published. Do not act on its list.")
-		printFindings(out, outcome.Holds)
+		printFindings(out, result.Holds)
 	} else {
 		fmt.Fprintln(out, manifest.Decision())
 	}
@@ -33,7 +33,7 @@ func printOutcome(out io.Writer, outcome run.Outcome, at *ledger.Ledger) {
 		printFindings(out, notes)
 	}
 	fmt.Fprintln(out)
-	if outcome.Reused {
+	if result.Reused {
 		fmt.Fprintln(out, "This spec had been run on these files already, so nothing was trained.")
 	}
 	w := columns(out)

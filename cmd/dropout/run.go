@@ -38,18 +38,18 @@ AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. --source and --out put folders in t
 func publish(cmd *cobra.Command, request run.Request, asJSON bool) error {
 	progress, finish := newProgress(cmd.ErrOrStderr())
 	request.Progress = progress
-	outcome, err := run.Local(cmd.Context(), request)
+	result, err := run.Local(cmd.Context(), request)
 	finish()
 	if err != nil {
 		return err
 	}
 	if asJSON {
-		printFindings(cmd.ErrOrStderr(), outcome.Holds)
-		err = printJSON(cmd.OutOrStdout(), outcome.Manifest)
+		printFindings(cmd.ErrOrStderr(), result.Holds)
+		err = printJSON(cmd.OutOrStdout(), result.Manifest)
 	} else {
-		printOutcome(cmd.OutOrStdout(), outcome, request.Ledger)
+		printResult(cmd.OutOrStdout(), result, request.Ledger)
 	}
-	if err == nil && len(outcome.Holds) > 0 {
+	if err == nil && len(result.Holds) > 0 {
 		return errHeld
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/engine/partfile"
 )
 
 // part is one file of a table.
@@ -38,16 +39,16 @@ func selectParts(files []File) (string, []part, error) {
 	var parts []part
 	for _, f := range files {
 		slashed := filepath.ToSlash(f.Name)
-		if strings.Contains("/"+slashed, "/_delta_log/") {
-			return "", nil, badinput.Errorf("%s is a Delta table, whose files include deleted rows; export it as plain Parquet", name)
+		isPart, err := partfile.IsPart(folder, slashed)
+		if err != nil {
+			return "", nil, err
 		}
-		below := "/" + slashed[len(folder):]
-		if len(files) > 1 && (strings.Contains(below, "/_") || strings.Contains(below, "/.") || f.Size == 0) {
+		if len(files) > 1 && (!isPart || f.Size == 0) {
 			continue
 		}
 		p := part{File: f, storage: &watchedReader{ReaderAt: f.ReaderAt}}
 		p.ReaderAt = p.storage
-		if len(files) > 1 || strings.HasPrefix(below, "/part-") {
+		if len(files) > 1 || strings.HasPrefix(slashed, folder+"part-") {
 			p.partitions = partitions(slashed)
 		}
 		parts = append(parts, p)

@@ -61,22 +61,8 @@ func (p Latest) Settled(owner string, run *Manifest, pinned bool) bool {
 	return p.Run == run.ID && p.Owner == owner && p.Pinned == pinned
 }
 
-// Before returns the runs published for the terms before this one, newest first. Without a term it
-// returns every term's, and the engine leaves out those that are not before its roster's.
-func (p Latest) Before(term string) []Published {
-	if term == "" {
-		return slices.DeleteFunc(slices.Clone(p.Terms), func(t Published) bool { return t.Term == "" })
-	}
-	return p.Terms[p.index(term)+1:]
-}
-
-// For returns the run last published for a term, if any.
-func (p Latest) For(term string) ID {
-	if i := p.index(term); i >= 0 {
-		return p.Terms[i].Run
-	}
-	return ""
-}
+// Before returns the runs published for the terms before this one, newest first.
+func (p Latest) Before(term string) []Published { return p.Terms[p.index(term)+1:] }
 
 func (p Latest) index(term string) int {
 	return slices.IndexFunc(p.Terms, func(t Published) bool { return t.Term == term })

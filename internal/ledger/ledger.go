@@ -1,5 +1,4 @@
-// Package ledger is the record of runs under one prefix of a bucket, and what the operator and
-// its Jobs say to each other.
+// Package ledger is the record of runs under one prefix of a bucket.
 //
 //	latest.json       the published run, and its owner
 //	runs/<id>/        a run's files; it exists once manifest.json does, and never changes

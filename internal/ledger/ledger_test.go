@@ -11,6 +11,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 	"github.com/dropout-operator/dropout-operator/internal/storage/faulty"
@@ -226,15 +227,15 @@ func TestScratch(t *testing.T) {
 }
 
 func TestTop(t *testing.T) {
-	top := func(list string, groups map[string]*summary.Selection, limit int) ([]ledger.Entry, error) {
+	top := func(list string, groups map[string]*summary.Selection, limit int) ([]ranked.Line, error) {
 		book, run := ledger.New(storage.Folder(t.TempDir()), ""), manifest("t", "", "", 1)
 		run.Groups = groups
 		return book.Top(t.Context(), must(book.Commit(t.Context(), *run, map[string][]byte{ledger.ListFile: []byte("\ufeff" + list)})), limit)
 	}
 	equal(t, must(top("\"a,b\",rank,rank,score,reasons\n001,'=x,1,0.9,\"a\nb\"\n002,y,2,0.5,\n003,z,3,0.4,\n", nil, 2)),
-		[]ledger.Entry{{ID: []string{"001", "=x"}, Rank: 1, Score: 0.9}, {ID: []string{"002", "y"}, Rank: 2, Score: 0.5}})
+		[]ranked.Line{{ID: []string{"001", "=x"}, Rank: 1, Score: 0.9, Rest: []string{"a\nb"}}, {ID: []string{"002", "y"}, Rank: 2, Score: 0.5, Rest: []string{""}}})
 	equal(t, must(top("group,id,rank,score\n9,a,1,0.9\n9,b,2,0.8\n10,c,1,0.7\n", map[string]*summary.Selection{"9": {}, "10": {}}, 2)),
-		[]ledger.Entry{{Group: "9", ID: []string{"a"}, Rank: 1, Score: 0.9}, {Group: "10", ID: []string{"c"}, Rank: 1, Score: 0.7}})
+		[]ranked.Line{{Group: "9", ID: []string{"a"}, Rank: 1, Score: 0.9, Rest: []string{}}, {Group: "10", ID: []string{"c"}, Rank: 1, Score: 0.7, Rest: []string{}}})
 	equal(t, must(top("row,rank,score\n", nil, 5)), nil)
 	for _, list := range []string{"", "id,score\n", "id,rank,score\nMARKER\n", "id,rank,score\n1,MARKER,1\n"} {
 		if _, err := top(list, nil, 5); !badinput.Is(err) || strings.Contains(err.Error(), "MARKER") {

@@ -32,6 +32,15 @@ type Manifest struct {
 	summary.Run
 }
 
+// Input is one object of a snapshot, pinned.
+type Input struct {
+	// Path is the spec's path that names the object, as written.
+	Path string `json:"path"`
+	storage.Object
+	// SHA256 is known once the object has been read.
+	SHA256 string `json:"sha256,omitempty"`
+}
+
 // File is one of a run's files.
 type File struct {
 	Size   int64  `json:"size"`

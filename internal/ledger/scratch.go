@@ -44,6 +44,9 @@ func (c Checkpoints) Save(ctx context.Context, task string, data []byte) error {
 	return c.ledger.store.Put(ctx, c.key(task), data, storage.Always)
 }
 
+// Shard is one of Count shares of a run's tasks.
+type Shard struct{ Index, Count int }
+
 // Progress is how far a run has come. A shard counts the tasks that it has done, of the whole run's.
 type Progress struct {
 	Stage string `json:"stage"`

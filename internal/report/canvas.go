@@ -94,7 +94,8 @@ func (c *canvas) grid() {
 func (c *canvas) line(name string, style draw.LineStyle, points ...plotter.XY) {
 	line, err := plotter.NewLine(plotter.XYs(points))
 	if err == nil {
-		if line.LineStyle = style; name != "" {
+		line.LineStyle = style
+		if name != "" {
 			c.Legend.Add(name, line)
 		}
 	}
@@ -104,7 +105,8 @@ func (c *canvas) line(name string, style draw.LineStyle, points ...plotter.XY) {
 func (c *canvas) dot(name string, shade color.Color, radius vg.Length, at plotter.XY) {
 	dot, err := plotter.NewScatter(plotter.XYs{at})
 	if err == nil {
-		if dot.GlyphStyle = (draw.GlyphStyle{Color: shade, Radius: radius, Shape: draw.CircleGlyph{}}); name != "" {
+		dot.GlyphStyle = draw.GlyphStyle{Color: shade, Radius: radius, Shape: draw.CircleGlyph{}}
+		if name != "" {
 			c.Legend.Add(name, dot)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dropout-operator/dropout-operator/engine"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
@@ -16,7 +17,7 @@ const progressInterval = 2 * time.Second
 
 // Job carries out the operator's order: one shard of it or, when shard is nil, all that remains.
 // It publishes nothing, so a Job that outlives its term cannot replace a newer list.
-func Job(ctx context.Context, bucket storage.Store, order ledger.Order, shard *ledger.Shard, log *slog.Logger) error {
+func Job(ctx context.Context, bucket storage.Store, order dispatch.Order, shard *ledger.Shard, log *slog.Logger) error {
 	book := ledger.New(bucket, order.Prefix)
 	run, err := book.Manifest(ctx, order.ID)
 	if run == nil && err == nil {
@@ -28,7 +29,7 @@ func Job(ctx context.Context, bucket storage.Store, order ledger.Order, shard *l
 		})
 		run, err = attempt{
 			source: bucket, ledger: book, id: order.ID, term: order.Term, spec: order.Spec, inputs: order.Inputs,
-			policy: order.Policy, shard: shard, needNewTerm: order.Term != "", frequent: order.Frequent, progress: report,
+			policy: order.Policy, shard: shard, offer: order.Offer(), progress: report,
 		}.make(ctx)
 		stop()
 	}

@@ -3,10 +3,13 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -24,8 +27,8 @@ type Request struct {
 	Progress func(engine.Progress)
 }
 
-// Outcome is what became of a request.
-type Outcome struct {
+// Result is what became of a request.
+type Result struct {
 	Manifest *ledger.Manifest
 	// Reused is true when the same spec had been run on the same files, so nothing was trained.
 	Reused bool
@@ -35,33 +38,58 @@ type Outcome struct {
 
 // Local runs on the files as they are now, and publishes the run unless it is held. It stops at
 // once in a prefix that a resource owns.
-func Local(ctx context.Context, request Request) (Outcome, error) {
+func Local(ctx context.Context, request Request) (Result, error) {
 	if _, err := request.Ledger.Claim(ctx, ""); err != nil {
-		return Outcome{}, err
+		return Result{}, err
 	}
-	term := cmp.Or(request.Term, request.Spec.AsOf)
-	inputs, err := ledger.Resolve(ctx, request.Source, request.Spec.Cohort, term)
+	try, err := request.attempt(ctx)
 	if err != nil {
-		return Outcome{}, err
+		return Result{}, err
 	}
-	id := ledger.NewID(term, request.Spec, inputs)
-	run, err := request.Ledger.Manifest(ctx, id)
+	run, err := request.Ledger.Manifest(ctx, try.id)
 	reused := run != nil
 	if reused {
 		err = request.Ledger.Verify(ctx, run)
 	} else if err == nil {
-		run, err = attempt{
-			source: request.Source, ledger: request.Ledger, id: id, term: term, spec: request.Spec, inputs: inputs,
-			policy: request.Policy, threads: request.Threads, progress: request.Progress,
-		}.make(ctx)
+		run, err = try.make(ctx)
 	}
 	if err != nil {
-		return Outcome{}, err
+		return Result{}, err
 	}
-	if err := request.Ledger.Clear(ctx, id); err != nil {
-		return Outcome{}, err
+	if err := request.Ledger.Clear(ctx, try.id); err != nil {
+		return Result{}, err
 	}
-	return Outcome{run, reused, request.Policy.Holds(run)}, publish(ctx, request.Ledger, request.Policy, run)
+	return Result{run, reused, request.Policy.Holds(run)}, publish(ctx, request.Ledger, request.Policy, run)
+}
+
+// Check reads and checks what [Local] would, earlier runs included, and writes nothing.
+func Check(ctx context.Context, request Request) (*engine.Study, []summary.Finding, error) {
+	try, err := request.attempt(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	latest, err := request.Ledger.Latest(ctx)
+	denied := errors.Is(err, storage.ErrDenied) // whoever prepares an export may have keys for that alone
+	if err != nil && !denied {
+		return nil, nil, err
+	}
+	study, err := try.prepare(ctx, latest)
+	if err != nil {
+		return nil, nil, err
+	}
+	if denied {
+		study.past.notConsulted("no earlier run was consulted, because these keys may not read the results")
+	}
+	return study.Study, slices.Concat(study.Findings(), study.past.findings), nil
+}
+
+func (r Request) attempt(ctx context.Context) (attempt, error) {
+	term := cmp.Or(r.Term, r.Spec.AsOf)
+	inputs, err := snapshot.Resolve(ctx, r.Source, r.Spec.Cohort, term)
+	return attempt{
+		source: r.Source, ledger: r.Ledger, id: ledger.NewID(term, r.Spec, inputs), term: term, spec: r.Spec, inputs: inputs,
+		policy: r.Policy, threads: r.Threads, progress: r.Progress,
+	}, err
 }
 
 func publish(ctx context.Context, to *ledger.Ledger, policy ledger.Policy, run *ledger.Manifest) error {

@@ -4,17 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 )
 
 // termsRecalled reaches back past the horizon at which a list's outcomes become known.
 const termsRecalled = 8
 
-// past is the runs published for earlier terms, newest first. The engine never uses one of the
-// run's own term, so a rerun starts from what the first run did.
+// past is the runs that a new one builds on, newest first. None is of the run's own term, so a
+// rerun starts from what the first run did.
 type past struct {
 	earlier []engine.Earlier
 	// termless stands in for them where nothing names a term: the run last published under none.
@@ -22,22 +24,19 @@ type past struct {
 	findings []summary.Finding
 }
 
+// recall chooses the earlier runs that count. Without a scheduled term it offers those of all named
+// terms, since only the engine, which has read the records, knows which came before the roster's.
 func (a attempt) recall(ctx context.Context, latest ledger.Latest) (past, error) {
-	if cohort := a.spec.Cohort; a.term == "" && cohort.Term == "" && cohort.History == nil {
-		last, err := a.ledger.Manifest(ctx, latest.For(""))
-		if errors.Is(err, ledger.ErrDamaged) {
-			return past{}, nil
-		}
-		return past{termless: last}, err
-	}
 	var p past
 	before := latest.Before(a.term)
+	if a.term == "" {
+		termless := a.spec.Cohort.Term == "" && a.spec.Cohort.History == nil
+		before = slices.DeleteFunc(slices.Clone(latest.Terms), func(t ledger.Published) bool { return termless != (t.Term == "") })
+	}
 	for _, published := range before[:min(len(before), termsRecalled)] {
 		// An old run that was purged of students' data must not stop every later term.
-		if err := p.add(ctx, a.ledger, published.Run); errors.Is(err, ledger.ErrDamaged) {
-			p.findings = append(p.findings, summary.Finding{
-				Check: "earlier-run", Message: fmt.Sprintf("run %s was not consulted, because one of its files is missing or altered", published.Run),
-			})
+		if err := p.add(ctx, a.ledger, published.Run, a.term == "" && published.Term == ""); errors.Is(err, ledger.ErrDamaged) {
+			p.notConsulted(fmt.Sprintf("run %s was not consulted, because one of its files is missing or altered", published.Run))
 		} else if err != nil {
 			return past{}, err
 		}
@@ -45,9 +44,14 @@ func (a attempt) recall(ctx context.Context, latest ledger.Latest) (past, error)
 	return p, nil
 }
 
-func (p *past) add(ctx context.Context, from *ledger.Ledger, id ledger.ID) error {
+func (p *past) notConsulted(why string) {
+	p.findings = append(p.findings, summary.Finding{Check: "earlier-run", Message: why})
+}
+
+func (p *past) add(ctx context.Context, from *ledger.Ledger, id ledger.ID, termless bool) error {
 	run, err := from.Manifest(ctx, id)
-	if run == nil { // without an error, retention has taken it
+	if run == nil || termless { // without a run or an error, retention has taken it
+		p.termless = run
 		return err
 	}
 	earlier := engine.Earlier{Run: string(id), Summary: &run.Run}
@@ -73,7 +77,7 @@ func (p past) ids() []ledger.ID {
 // as for a flat cohort without a schedule. A new export at the same path may be this term's again,
 // so the run before it can hold this one, but shapes neither its model nor its list.
 func (p *past) checkAgainstLastExport(study *engine.Study, path string, inputs []ledger.Input) {
-	if last := p.termless; last != nil && last.Spec.Cohort.Path == path && !sameContent(last.Inputs, inputs) {
+	if last := p.termless; last != nil && last.Spec.Cohort.Path == path && !snapshot.Same(last.Inputs, inputs) {
 		p.findings = append(p.findings, study.CheckAgainst(&last.Run)...)
 	}
 }

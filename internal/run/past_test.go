@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
@@ -61,7 +63,7 @@ func TestAJobRefusesLastTermsSnapshot(t *testing.T) {
 				must(w.ledger().Publish(t.Context(), "", must(w.ledger().Manifest(t.Context(), spring.ID)), false))
 			}
 			w.put(c.cohort.Path, append(c.files[c.cohort.Path], c.edit...))
-			equal(t, ledger.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, ledger.StaleSnapshot)
+			equal(t, dispatch.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, dispatch.StaleSnapshot)
 			w.spec.Rerun = "on purpose"
 			equal(t, w.job(w.store, w.order("autumn"), nil) == nil, c.rerunCures)
 		})
@@ -78,7 +80,7 @@ func TestAFrequentScheduleMakesOneListForAnAcademicTerm(t *testing.T) {
 		order := w.order(day)
 		order.Frequent = true
 		err := w.job(w.store, order, nil)
-		if !errors.Is(err, ledger.ErrStaleSnapshot) {
+		if !errors.Is(err, snapshot.ErrStale) {
 			check(err)
 		}
 		return err != nil
@@ -97,7 +99,7 @@ func TestAJobRefusesLastTermsSnapshotUnderANewName(t *testing.T) {
 	w.upload("spring", 1)
 	must(w.local(w.store, "spring"))
 	w.upload("autumn", 1)
-	equal(t, ledger.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, ledger.StaleSnapshot)
+	equal(t, dispatch.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, dispatch.StaleSnapshot)
 }
 
 func TestRunsWithoutAScheduleBuildOnEarlierRosters(t *testing.T) {

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/report"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 	"github.com/dropout-operator/dropout-operator/internal/version"
 )
@@ -25,33 +27,34 @@ type attempt struct {
 	inputs []ledger.Input
 	policy ledger.Policy
 
-	shard       *ledger.Shard // nil for the step that writes the run
-	needNewTerm bool
-	frequent    bool // as in [ledger.Order]
-	threads     int
-	progress    func(engine.Progress)
+	shard    *ledger.Shard  // nil for the step that writes the run
+	offer    snapshot.Offer // set by a Job, whose snapshot must be new
+	threads  int
+	progress func(engine.Progress)
 }
 
-// make returns the committed run, or nil for a shard.
-func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
-	snapshot, err := fetch(ctx, a.source, a.inputs)
+// prepared is an attempt whose snapshot has been read and checked.
+type prepared struct {
+	*engine.Study
+	inputs []ledger.Input
+	past   past
+}
+
+func (a attempt) prepare(ctx context.Context, latest ledger.Latest) (prepared, error) {
+	copied, err := fetch(ctx, a.source, a.inputs)
 	if err != nil {
-		return nil, err
+		return prepared{}, err
 	}
-	defer snapshot.Close()
-	latest, err := a.ledger.Latest(ctx)
-	if err != nil {
-		return nil, err
-	}
+	defer copied.Close()
 	past, err := a.recall(ctx, latest)
 	if err != nil {
-		return nil, err
+		return prepared{}, err
 	}
 	study, err := engine.Prepare(ctx, engine.Request{
 		Cohort:      a.spec.Cohort,
 		Selection:   a.spec.Selection,
 		AsOf:        a.spec.AsOf,
-		Source:      snapshot.Open,
+		Source:      copied.Open,
 		Earlier:     past.earlier,
 		Threads:     a.threads,
 		Progress:    a.progress,
@@ -59,26 +62,37 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 		MemoryLimit: memoryLimit(),
 	})
 	if err != nil {
+		return prepared{}, err
+	}
+	past.checkAgainstLastExport(study, a.spec.Cohort.Path, copied.Inputs)
+	return prepared{study, copied.Inputs, past}, nil
+}
+
+// make returns the committed run, or nil for a shard.
+func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
+	latest, err := a.ledger.Latest(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if a.needNewTerm {
-		if err := a.requireNewTerm(ctx, latest, study.Cohort().RosterTerm, snapshot.Inputs); err != nil {
+	study, err := a.prepare(ctx, latest)
+	if err != nil {
+		return nil, err
+	}
+	if offer := a.offer; offer.Term != "" {
+		runs, err := a.ledger.Runs(ctx)
+		offer.Inputs, offer.RosterTerm = study.inputs, study.Cohort().RosterTerm
+		if err := cmp.Or(err, offer.RequireNew(runs, latest)); err != nil {
 			return nil, err
 		}
 	}
 	if a.shard != nil {
 		return nil, study.RunShard(ctx, a.shard.Index, a.shard.Count)
 	}
-	past.checkAgainstLastExport(study, a.spec.Cohort.Path, snapshot.Inputs)
 	result, err := study.Run(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return a.commit(ctx, result, snapshot.Inputs, past)
-}
-
-func (a attempt) commit(ctx context.Context, result *engine.Result, inputs []ledger.Input, past past) (*ledger.Manifest, error) {
-	result.Summary.Findings = append(result.Summary.Findings, past.findings...)
+	result.Summary.Findings = append(result.Summary.Findings, study.past.findings...)
 	files, err := result.Files()
 	if err != nil {
 		return nil, err
@@ -92,8 +106,8 @@ func (a attempt) commit(ctx context.Context, result *engine.Result, inputs []led
 		Created:        time.Now().UTC(),
 		ProductVersion: version.String(),
 		Spec:           a.spec,
-		Inputs:         inputs,
-		Earlier:        past.ids(),
+		Inputs:         study.inputs,
+		Earlier:        study.past.ids(),
 		Run:            result.Summary,
 	}, files)
 }

@@ -13,8 +13,10 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/dispatch"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 	"github.com/dropout-operator/dropout-operator/internal/storage/faulty"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
@@ -46,16 +48,16 @@ func (w *world) upload(term string, seed uint64) {
 
 func (w *world) ledger() *ledger.Ledger { return ledger.New(w.store, "out") }
 
-func (w *world) local(store storage.Store, term string) (run.Outcome, error) {
+func (w *world) local(store storage.Store, term string) (run.Result, error) {
 	return run.Local(w.Context(), run.Request{Source: store, Ledger: ledger.New(store, "out"), Term: term, Spec: w.spec})
 }
 
-func (w *world) order(term string) ledger.Order {
-	inputs := must(ledger.Resolve(w.Context(), w.store, w.spec.Cohort, term))
-	return ledger.Order{Prefix: "out", ID: ledger.NewID(term, w.spec, inputs), Term: term, Spec: w.spec, Inputs: inputs}
+func (w *world) order(term string) dispatch.Order {
+	inputs := must(snapshot.Resolve(w.Context(), w.store, w.spec.Cohort, term))
+	return dispatch.Order{Prefix: "out", ID: ledger.NewID(term, w.spec, inputs), Term: term, Spec: w.spec, Inputs: inputs}
 }
 
-func (w *world) job(store storage.Store, order ledger.Order, shard *ledger.Shard) error {
+func (w *world) job(store storage.Store, order dispatch.Order, shard *ledger.Shard) error {
 	return run.Job(w.Context(), store, order, shard, slog.New(slog.DiscardHandler))
 }
 
@@ -252,7 +254,7 @@ func TestAJobReadsOnlyWhatItsRunWasNamedFor(t *testing.T) {
 	w.upload("1", 1)
 	order := w.order("1")
 	w.upload("1", 2)
-	equal(t, ledger.FailureOf(w.job(w.store, order, nil)).Kind, ledger.InputChanged)
+	equal(t, dispatch.FailureOf(w.job(w.store, order, nil)).Kind, dispatch.InputChanged)
 	equal(t, w.count("out/runs/"), 0)
 }
 
@@ -262,7 +264,7 @@ func TestTheReportNamesWhatThePolicyHolds(t *testing.T) {
 	w.upload("2", 2)
 	order := w.order("1")
 	order.Policy.Gates.MinListSize = 1000
-	check(w.job(w.store, must(ledger.DecodeOrder(must(order.Encode()))), nil))
+	check(w.job(w.store, must(dispatch.DecodeOrder(must(order.Encode()))), nil))
 	must(run.Local(t.Context(), run.Request{Source: w.store, Ledger: w.ledger(), Term: "2", Spec: w.spec, Policy: order.Policy}))
 	var named []bool
 	for _, held := range must(w.ledger().Runs(t.Context())) {

@@ -12,6 +12,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -27,7 +28,7 @@ type Snapshot struct {
 
 // FetchNow copies a cohort's files as they are now.
 func FetchNow(ctx context.Context, source storage.Reader, cohort spec.Cohort, term string) (*Snapshot, error) {
-	inputs, err := ledger.Resolve(ctx, source, cohort, term)
+	inputs, err := snapshot.Resolve(ctx, source, cohort, term)
 	if err != nil {
 		return nil, err
 	}
@@ -41,20 +42,20 @@ func fetch(ctx context.Context, source storage.Reader, inputs []ledger.Input) (*
 	}
 	// Where an open file can lose its name, not even a kill leaves students' records behind.
 	_ = os.Remove(spool.Name())
-	snapshot := &Snapshot{Inputs: slices.Clone(inputs), spool: spool, files: map[string][]table.File{}}
+	copied := &Snapshot{Inputs: slices.Clone(inputs), spool: spool, files: map[string][]table.File{}}
 	var offset int64
 	for i, input := range inputs {
 		digest := sha256.New()
 		if err := download(ctx, source, input.Object, io.MultiWriter(spool, digest)); err != nil {
-			snapshot.Close()
+			copied.Close()
 			return nil, err
 		}
-		snapshot.Inputs[i].SHA256 = hex.EncodeToString(digest.Sum(nil))
+		copied.Inputs[i].SHA256 = hex.EncodeToString(digest.Sum(nil))
 		file := table.File{Name: input.Key, Size: input.Size, ReaderAt: io.NewSectionReader(spool, offset, input.Size)}
-		snapshot.files[input.Path] = append(snapshot.files[input.Path], file)
+		copied.files[input.Path] = append(copied.files[input.Path], file)
 		offset += input.Size
 	}
-	return snapshot, nil
+	return copied, nil
 }
 
 func download(ctx context.Context, source storage.Reader, object storage.Object, to io.Writer) error {

@@ -1,4 +1,5 @@
-package ledger
+// Package snapshot finds the exported files that a run reads, and says whether they are new.
+package snapshot
 
 import (
 	"context"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/partfile"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -17,15 +20,6 @@ import (
 const TermMark = "{term}"
 
 const maxParts = 10_000
-
-// Input is one object of a snapshot, pinned.
-type Input struct {
-	// Path is the spec's path that names the object, as written.
-	Path string `json:"path"`
-	storage.Object
-	// SHA256 is known once the object has been read.
-	SHA256 string `json:"sha256,omitempty"`
-}
 
 // MissingInput is a path of the cohort's that names nothing yet.
 type MissingInput struct {
@@ -49,15 +43,15 @@ func Expand(pattern, term string) (string, error) {
 
 // Resolve pins the objects that a cohort's paths name now, without downloading them. A snapshot
 // that is not there yet is a [MissingInput], which wraps [storage.ErrNotFound].
-func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term string) ([]Input, error) {
+func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term string) ([]ledger.Input, error) {
 	type source struct{ field, pattern string }
 	sources := []source{{"path", cohort.Path}, {"roster", cohort.Roster}, {"test", cohort.Test}}
 	if cohort.History != nil {
 		sources = append(sources, source{"history.students", cohort.History.Students})
 	}
-	var inputs []Input
+	var inputs []ledger.Input
 	for _, s := range sources {
-		if s.pattern == "" || slices.ContainsFunc(inputs, func(input Input) bool { return input.Path == s.pattern }) {
+		if s.pattern == "" || slices.ContainsFunc(inputs, func(input ledger.Input) bool { return input.Path == s.pattern }) {
 			continue
 		}
 		objects, err := objectsAt(ctx, from, s.pattern, term)
@@ -67,7 +61,7 @@ func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term 
 			return nil, err
 		}
 		for _, object := range objects {
-			inputs = append(inputs, Input{Path: s.pattern, Object: object})
+			inputs = append(inputs, ledger.Input{Path: s.pattern, Object: object})
 		}
 	}
 	return inputs, nil
@@ -95,17 +89,21 @@ func objectsAt(ctx context.Context, source storage.Reader, pattern, term string)
 	return objects, nil
 }
 
-// parts lists a table's files, without what exporters and editors leave beside them: _SUCCESS,
-// _temporary/, .crc files and Excel's ~$ locks.
 func parts(ctx context.Context, source storage.Reader, prefix string) ([]storage.Object, error) {
-	objects, err := source.List(ctx, prefix)
+	listed, err := source.List(ctx, prefix)
 	if err != nil {
 		return nil, err
 	}
-	objects = slices.DeleteFunc(objects, func(object storage.Object) bool {
-		below := "/" + strings.TrimPrefix(object.Key, path.Clean(prefix)+"/")
-		return strings.Contains(below, "/_") || strings.Contains(below, "/.") || strings.Contains(below, "/~$")
-	})
+	var objects []storage.Object
+	for _, object := range listed {
+		isPart, err := partfile.IsPart(path.Clean(prefix)+"/", object.Key)
+		if err != nil {
+			return nil, err
+		}
+		if isPart {
+			objects = append(objects, object)
+		}
+	}
 	switch {
 	case len(objects) == 0:
 		return nil, fmt.Errorf("%s holds no part files: %w", source.URI(prefix), storage.ErrNotFound)

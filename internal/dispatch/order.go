@@ -1,4 +1,5 @@
-package ledger
+// Package dispatch is what the operator and its Jobs say to each other: an order, and why it failed.
+package dispatch
 
 import (
 	"bytes"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -22,21 +25,23 @@ const maxOrder = 120 << 10
 type Order struct {
 	Connection storage.Connection `json:"connection"`
 	Prefix     string             `json:"prefix"`
-	ID         ID                 `json:"run"`
+	ID         ledger.ID          `json:"run"`
 	Term       string             `json:"term,omitempty"`
-	Spec       Spec               `json:"spec"`
-	Inputs     []Input            `json:"inputs"`
-	// Frequent says that the schedule's terms are shorter than academic ones, as a daily cron's are.
+	Spec       ledger.Spec        `json:"spec"`
+	Inputs     []ledger.Input     `json:"inputs"`
+	// Frequent is as in [snapshot.Offer].
 	Frequent bool `json:"frequent,omitempty"`
 	// Policy only lets the report say what will hold the run.
-	Policy Policy `json:"policy,omitzero"`
+	Policy ledger.Policy `json:"policy,omitzero"`
 	// Shards, when set, asks each pod of an Indexed Job for its share of the tasks. Without it the
 	// Job does whatever tasks remain, and writes the run.
 	Shards int `json:"shards,omitempty"`
 }
 
-// Shard is one of Count shares of a run's tasks.
-type Shard struct{ Index, Count int }
+// Offer returns the snapshot as the order knows it.
+func (o Order) Offer() snapshot.Offer {
+	return snapshot.Offer{Term: o.Term, Rerun: o.Spec.Rerun, Frequent: o.Frequent, Inputs: o.Inputs}
+}
 
 // Encode returns the order as gzipped JSON in base64, in which Kubernetes finds no $(NAME) to expand.
 func (o Order) Encode() (string, error) {

@@ -1,16 +1,13 @@
-package ledger
+package dispatch
 
 import (
 	"errors"
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/snapshot"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
-
-// ErrStaleSnapshot means that the snapshot's newest term is one that another term's run has had.
-// It is bad input.
-var ErrStaleSnapshot = badinput.Errorf("the snapshot has no new term")
 
 // FailureKind says what would cure a failure.
 type FailureKind string
@@ -45,7 +42,7 @@ type Failure struct {
 func FailureOf(err error) Failure {
 	failure := Failure{Passing, err.Error()}
 	switch {
-	case errors.Is(err, ErrStaleSnapshot):
+	case errors.Is(err, snapshot.ErrStale):
 		failure.Kind = StaleSnapshot
 	case errors.Is(err, storage.ErrChanged):
 		failure.Kind = InputChanged

@@ -1,0 +1,56 @@
+package snapshot
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/internal/ledger"
+)
+
+// ErrStale means that the snapshot is one that another term's run has had. It is bad input.
+var ErrStale = badinput.Errorf("the snapshot has no new term")
+
+// Offer is a snapshot that is offered for a scheduled term. The operator knows only its objects.
+// The Job, having read them, also knows their digests and the roster's term.
+type Offer struct {
+	Term, Rerun string
+	// Frequent says that the schedule has many terms in one academic term, as a daily cron does.
+	Frequent   bool
+	Inputs     []ledger.Input
+	RosterTerm string
+}
+
+// RequireNew refuses to pass another term's students off as this term's, whether or not that
+// term's run was published. A request for a rerun is the user's word that the snapshot is current,
+// unless its newest term has had a list.
+//
+// Under a frequent schedule a request may replace that term's list, and a corrected export may
+// follow a run that was not published.
+func (o Offer) RequireNew(runs []*ledger.Manifest, latest ledger.Latest) error {
+	stale := func(format string, args ...any) error {
+		return fmt.Errorf("%w: %s", ErrStale, fmt.Sprintf(format, args...))
+	}
+	for _, run := range runs {
+		sameRoster := o.RosterTerm != "" && o.RosterTerm == run.Cohort.RosterTerm
+		listed := sameRoster && slices.Contains(latest.Before(o.Term), run.Published())
+		switch {
+		case o.Term == "" || run.Term == "" || run.Term == o.Term: // one made before there was a schedule may be this term's too
+		case listed && !o.Frequent:
+			return stale("it ends with %s, whose list was published for %s; upload the new export", o.RosterTerm, run.Term)
+		case run.Spec.Rerun != o.Rerun:
+		case listed, sameRoster && !o.Frequent:
+			return stale("it ends with %s, as the one for %s did; upload the new export, or request a rerun to use it", o.RosterTerm, run.Term)
+		case Same(o.Inputs, run.Inputs):
+			return stale("it is still the one that was used for %s; upload the one for %s, or request a rerun to use it again", run.Term, o.Term)
+		}
+	}
+	return nil
+}
+
+// Same reports whether two snapshots are known to have the same content.
+func Same(a, b []ledger.Input) bool {
+	return slices.EqualFunc(a, b, func(a, b ledger.Input) bool {
+		return a.Key == b.Key && a.ETag == b.ETag || a.SHA256 != "" && a.SHA256 == b.SHA256
+	})
+}
