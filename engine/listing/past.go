@@ -1,17 +1,13 @@
 package listing
 
 import (
-	"bytes"
-	"encoding/csv"
-	"errors"
-	"io"
 	"strconv"
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/internal/engine/formula"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
 )
 
 // Past is an earlier ranking, by each student's key.
@@ -32,37 +28,24 @@ func (r *Ranking) Past() Past {
 	return past
 }
 
-// ReadPast reads a scores.csv, which ends in the four columns rank, score, listed and risk.
+// ReadPast reads a scores.csv, whose last columns are listed and risk.
 func ReadPast(scores []byte, grouped bool) (Past, error) {
-	reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(scores, []byte("\ufeff"))))
-	header, err := reader.Read()
+	lines, err := ranked.Read(scores, grouped)
 	if err != nil {
 		return nil, err
 	}
-	first, rank := 0, len(header)-4
-	if grouped {
-		first = 1
-	}
-	if rank <= first || header[rank] != "rank" {
-		return nil, errors.New("its header is not that of a scores.csv")
-	}
-	past := Past{}
-	for {
-		record, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return past, nil
-		} else if err != nil {
-			return nil, err
+	past := make(Past, len(lines))
+	for _, line := range lines {
+		if len(line.Rest) != 2 {
+			return nil, ranked.ErrMalformed
 		}
-		risk, err := strconv.ParseFloat(record[rank+3], 64)
+		risk, err := strconv.ParseFloat(line.Rest[1], 64)
 		if err != nil {
-			return nil, errors.New("a risk is not a number")
+			return nil, ranked.ErrMalformed
 		}
-		for i, cell := range record[first:rank] {
-			record[first+i] = formula.Unguard(cell)
-		}
-		past[strings.Join(record[first:rank], cohort.KeySeparator)] = Verdict{risk, record[rank+2] == "true"}
+		past[strings.Join(line.ID, cohort.KeySeparator)] = Verdict{risk, line.Rest[0] == "true"}
 	}
+	return past, nil
 }
 
 // Judge compares the ranking with who then left. Students whose outcome is unknown do not count.
@@ -78,10 +61,10 @@ func (p Past) Judge(outcomes map[string]bool) summary.TermResult {
 			risks, listed, left = append(risks, verdict.Risk), append(listed, onList), append(left, outcome)
 		}
 	}
-	ranked := metric.Score(risks, left)
-	judged := summary.TermResult{Students: ranked.Len(), Counts: metric.Score(listed, left).At(1), ROCAUC: ranked.ROCAUC()}
-	if len(ranked.Left) > 0 {
-		judged.CaughtInTopTenth, judged.ShareFor80 = ranked.RecallWithin(0.1), ranked.ShareAt(ranked.ThresholdFor(0.8))
+	byRisk := metric.Score(risks, left)
+	judged := summary.TermResult{Students: byRisk.Len(), Counts: metric.Score(listed, left).At(1), ROCAUC: byRisk.ROCAUC()}
+	if len(byRisk.Left) > 0 {
+		judged.CaughtInTopTenth, judged.ShareFor80 = byRisk.RecallWithin(0.1), byRisk.ShareAt(byRisk.ThresholdFor(0.8))
 	}
 	return judged
 }

@@ -144,7 +144,8 @@ func TestARunThatOnlyAGateHoldsOpensAsHeld(t *testing.T) {
 	run := study(t, func(*engine.Request) {})
 	p := open(t, run, summary.Finding{Check: "gate", Message: "the list is too long", Holds: true})
 	holds(t, p.opening, "held")
-	if holds(t, p.text, "the list is too long", "If approved"); strings.Contains(p.text, "students to contact") {
+	holds(t, p.text, "the list is too long", "If approved")
+	if strings.Contains(p.text, "students to contact") {
 		t.Error("the page asks to contact the students")
 	}
 }
@@ -201,7 +202,8 @@ func TestAVeryLargeRunStaysUnderAMegabyte(t *testing.T) {
 	}
 	run.Selection = nil
 	p := open(t, run)
-	if holds(t, p.text, "more are in manifest.json"); p.size >= 1_000_000 {
+	holds(t, p.text, "more are in manifest.json")
+	if p.size >= 1_000_000 {
 		t.Errorf("the page has %d bytes", p.size)
 	}
 }
