@@ -36,6 +36,8 @@ func TestContract(t *testing.T) {
 	}
 }
 
+const oneWriterWins = "one of many racing writers wins"
+
 var contract = map[string]func(*testing.T, storage.Store){
 	"content comes back under any key": func(t *testing.T, store storage.Store) {
 		for key, content := range map[string]string{"any/plain": "abc", "any/empty": "", "any/2027 1학기/a+b&c=%20?.csv": "\x00\xff"} {
@@ -106,24 +108,9 @@ var contract = map[string]func(*testing.T, storage.Store){
 		must(t, store.Delete(t.Context(), "conditional"))
 		wantError(t, write("six", storage.IfUnchanged(first)), storage.ErrConflict)
 	},
-	"one of many racing writers wins": func(t *testing.T, store storage.Store) {
-		var writers sync.WaitGroup
-		var winners, winner atomic.Int32
-		content := func(writer int32) []byte { return bytes.Repeat(fmt.Append(nil, writer), 64<<10) }
-		for writer := range int32(20) {
-			writers.Go(func() {
-				if err := store.Put(t.Context(), "race", content(writer), storage.IfAbsent); err == nil {
-					winners.Add(1)
-					winner.Store(writer)
-				} else if !errors.Is(err, storage.ErrConflict) {
-					t.Error(err)
-				}
-			})
-		}
-		writers.Wait()
-		if winners.Load() != 1 || read(t, store, storage.Object{Key: "race"}) != string(content(winner.Load())) {
-			t.Errorf("%d winners, or another's content", winners.Load())
-		}
+	oneWriterWins: func(t *testing.T, store storage.Store) {
+		race(t, store, "created", storage.IfAbsent)
+		race(t, store, "replaced", storage.IfUnchanged(put(t, store, "replaced", "old")))
 	},
 	"deleting twice is fine": func(t *testing.T, store storage.Store) {
 		put(t, store, "deleted/a/b", "x")
@@ -138,6 +125,26 @@ var contract = map[string]func(*testing.T, storage.Store){
 			t.Errorf("got %v", err)
 		}
 	},
+}
+
+func race(t *testing.T, store storage.Store, key string, condition storage.Condition) {
+	var writers sync.WaitGroup
+	var winners, winner atomic.Int32
+	content := func(writer int32) []byte { return bytes.Repeat(fmt.Append(nil, writer), 64<<10) }
+	for writer := range int32(20) {
+		writers.Go(func() {
+			if err := store.Put(t.Context(), key, content(writer), condition); err == nil {
+				winners.Add(1)
+				winner.Store(writer)
+			} else if !errors.Is(err, storage.ErrConflict) {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	if winners.Load() != 1 || read(t, store, storage.Object{Key: key}) != string(content(winner.Load())) {
+		t.Errorf("%s: %d winners, or another's content", key, winners.Load())
+	}
 }
 
 func put(t *testing.T, store storage.Store, key, content string) storage.Object {

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/md5"
 	"crypto/sha256"
@@ -51,13 +52,15 @@ func NewS3(connection Connection, credentials Credentials) (*S3, error) {
 	if s.transport, err = connection.transport(); err != nil {
 		return nil, err
 	}
-	options := &minio.Options{Secure: endpoint.Scheme == "https", Region: connection.Region, Transport: s.transport, MaxRetries: attempts}
+	options := &minio.Options{Secure: endpoint.Scheme == "https", Region: connection.Region, BucketLookup: minio.BucketLookupPath, MaxRetries: attempts}
 	if options.Creds, err = credentials.provider(connection.WebIdentity, s.transport); err != nil {
 		return nil, err
 	}
-	if connection.PathStyle {
-		options.BucketLookup = minio.BucketLookupPath
+	host := strings.TrimSuffix(endpoint.Host, map[string]string{"http": ":80", "https": ":443"}[endpoint.Scheme])
+	if !connection.PathStyle && s3utils.IsVirtualHostSupported(*endpoint, s.bucket) {
+		options.BucketLookup, host = minio.BucketLookupDNS, s.bucket+"."+host
 	}
+	options.Transport = amender{next: asStored{s.transport}, keys: options.Creds, host: host}
 	if s.client, err = minio.NewCore(endpoint.Host, options); err != nil {
 		return nil, badinput.Errorf("storage.endpoint: %w", err)
 	}
@@ -73,8 +76,9 @@ func (s *S3) URI(key string) string { return "s3://" + s.bucket + "/" + key }
 // Stat implements [Reader].
 func (s *S3) Stat(ctx context.Context, key string) (Object, error) {
 	info, err := s.client.StatObject(ctx, s.bucket, key, minio.StatObjectOptions{})
-	if minio.ToErrorResponse(err).StatusCode == http.StatusBadRequest {
-		// The reply to HEAD has no body, so only GET tells an expired token from a wrong region.
+	if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusForbidden {
+		// The reply to HEAD has no body, so only GET tells an expired token from a wrong region, or a
+		// wrong clock from wrong keys.
 		var body io.ReadCloser
 		if body, info, _, err = s.client.GetObject(ctx, s.bucket, key, minio.GetObjectOptions{}); err == nil {
 			body.Close()
@@ -154,11 +158,35 @@ func (d download) Read(p []byte) (int, error) {
 func (s *S3) Put(ctx context.Context, key string, data []byte, condition Condition) error {
 	return putIf(ctx, s, key, data, condition, func() error {
 		err := s.put(ctx, key, data, condition)
-		if condition != Always && minio.ToErrorResponse(err).StatusCode == http.StatusNotImplemented {
+		switch status := statusOf(err); {
+		case status == http.StatusNotImplemented && condition != Always:
 			err = s.put(ctx, key, data, Always)
+		case status == http.StatusPreconditionFailed && condition.etag != "":
+			return s.putWithBareETag(ctx, key, data, condition)
 		}
 		return s.explain(ctx, key, err)
 	})
+}
+
+// putWithBareETag follows a refusal of If-Match. Some versions of Ceph RGW, and DigitalOcean Spaces,
+// compare the header with the ETag quotes and all. The write stays conditional, so it still loses a race.
+func (s *S3) putWithBareETag(ctx context.Context, key string, data []byte, condition Condition) error {
+	if err := s.stillMeets(ctx, key, condition); err != nil {
+		return err
+	}
+	err := s.put(withBareETag(ctx), key, data, condition)
+	if statusOf(err) != http.StatusPreconditionFailed {
+		return s.explain(ctx, key, err)
+	}
+	return cmp.Or(s.stillMeets(ctx, key, condition), error(serverError{fmt.Errorf("%s: %w", s.URI(key), errNoIfMatch)}))
+}
+
+func (s *S3) stillMeets(ctx context.Context, key string, condition Condition) error {
+	current, err := s.Stat(ctx, key)
+	if err == nil && current.ETag != condition.etag {
+		return ErrConflict
+	}
+	return err
 }
 
 func (s *S3) put(ctx context.Context, key string, data []byte, condition Condition) error {

@@ -88,11 +88,13 @@ func TestS3(t *testing.T) {
 
 	t.Run("each of S3's answers to a lost race is a conflict", func(t *testing.T) {
 		for code, status := range map[string]int{"PreconditionFailed": 412, "ConditionalRequestConflict": 409, "NoSuchKey": 404} {
-			store := through(t, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+			var store storage.Store
+			store = through(t, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 				if r.Header.Get("If-Match") == "" {
 					server.ServeHTTP(w, r)
 					return
 				}
+				put(t, store, "key", "the rival's")
 				refuse(w, status, code)
 			})
 			wantError(t, store.Put(t.Context(), "key", []byte("new"), storage.IfUnchanged(put(t, store, "key", "old"))), storage.ErrConflict)

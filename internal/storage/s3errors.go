@@ -18,30 +18,32 @@ import (
 var (
 	errWrongKeys   = fmt.Errorf("%w: the server does not accept the keys; check %s and %s", ErrDenied, AccessKeyIDName, SecretAccessKeyName)
 	errWrongToken  = fmt.Errorf("%w: the session token is wrong or has expired; renew %s", ErrDenied, SessionTokenName)
-	errWrongRegion = badinput.Errorf("the bucket is in another region; check storage.region")
+	errWrongRegion = badinput.Errorf("the bucket is in another region; check storage.region and, on AWS, that storage.endpoint names the bucket's region, as s3.eu-west-1.amazonaws.com does")
+	errNoIfMatch   = badinput.Errorf("the server refuses to replace the object although its ETag matches (HTTP 412); upgrade the server, or let If-Match through the proxy in front of it")
 	errTryAgain    = errors.New("the server is busy; try again")
 
 	// byCode holds the only error codes that we act on. A code is never repeated: like the rest of
 	// a reply, it could carry anything from any server that the endpoint names.
 	byCode = map[string]error{
-		"NoSuchKey":                    ErrNotFound,
-		"NoSuchVersion":                ErrNotFound,
-		"NoSuchBucket":                 fmt.Errorf("%w: create it, or correct storage.bucket", ErrNoBucket),
-		"InvalidAccessKeyId":           errWrongKeys,
-		"SignatureDoesNotMatch":        errWrongKeys,
-		"ExpiredToken":                 errWrongToken,
-		"InvalidToken":                 errWrongToken,
-		"InvalidTokenId":               errWrongToken,
-		"AuthorizationHeaderMalformed": errWrongRegion,
-		"InvalidRegion":                errWrongRegion,
-		"PermanentRedirect":            errWrongRegion,
-		"InvalidObjectState":           badinput.Errorf("the object is archived; restore it"),
-		"ConditionalRequestConflict":   ErrConflict,
-		"RequestTimeTooSkewed":         errors.New("this machine's clock and the server's are too far apart"),
-		"RequestTimeout":               errTryAgain,
-		"OperationAborted":             errTryAgain,
-		"IncompleteBody":               errTryAgain,
-		"BadDigest":                    errTryAgain,
+		"NoSuchKey":                          ErrNotFound,
+		"NoSuchVersion":                      ErrNotFound,
+		"NoSuchBucket":                       fmt.Errorf("%w: create it, or correct storage.bucket", ErrNoBucket),
+		"InvalidAccessKeyId":                 errWrongKeys,
+		"SignatureDoesNotMatch":              errWrongKeys,
+		"ExpiredToken":                       errWrongToken,
+		"InvalidToken":                       errWrongToken,
+		"InvalidTokenId":                     errWrongToken,
+		"AuthorizationHeaderMalformed":       errWrongRegion,
+		"IllegalLocationConstraintException": errWrongRegion,
+		"InvalidRegion":                      errWrongRegion,
+		"PermanentRedirect":                  errWrongRegion,
+		"InvalidObjectState":                 badinput.Errorf("the object is archived; restore it"),
+		"ConditionalRequestConflict":         ErrConflict,
+		"RequestTimeTooSkewed":               errors.New("this machine's clock and the server's are too far apart; synchronise both, as with NTP"),
+		"RequestTimeout":                     errTryAgain,
+		"OperationAborted":                   errTryAgain,
+		"IncompleteBody":                     errTryAgain,
+		"BadDigest":                          errTryAgain,
 	}
 )
 
@@ -55,6 +57,9 @@ func (s *S3) explain(ctx context.Context, key string, err error) error {
 	}
 	return serverError{fmt.Errorf("%s: %w", s.URI(key), classify(err))}
 }
+
+// statusOf returns the HTTP status of a refusal, or 0.
+func statusOf(err error) int { return minio.ToErrorResponse(err).StatusCode }
 
 type serverError struct{ error }
 
@@ -112,6 +117,8 @@ func classifyReply(reply minio.ErrorResponse) error {
 		return fmt.Errorf("%w: check the credentials, and that their policy covers this key and listing the bucket", ErrDenied)
 	case status == http.StatusNotImplemented:
 		return badinput.Errorf("the server lacks a feature that was asked for; check the server-side encryption")
+	case status == http.StatusMovedPermanently && reply.Region != "":
+		return errWrongRegion
 	case status/100 == 3:
 		return badinput.Errorf("the server redirects (HTTP %d), which is not followed; correct storage.endpoint or storage.region", status)
 	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests:
