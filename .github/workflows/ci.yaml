@@ -24,8 +24,10 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26"
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update
       - uses: actions/cache@v4
         with:
           path: ~/.cache/dropout-operator
-          key: tools-${{ matrix.targets }}-${{ hashFiles('hack/tool') }}
+          key: tools-${{ matrix.targets }}-${{ hashFiles('hack/tool', 'hack/controllers/*/go.mod') }}
       - run: make ${{ matrix.targets }}
