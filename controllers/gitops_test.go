@@ -10,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -71,6 +72,19 @@ func TestGitOps(t *testing.T) {
 			w.run()
 			w.apply(seed(1))
 			w.expectHealth(inProgress)
+		},
+		"Argo CD waits for a rerun to be seen": func(w *world) {
+			w.apply()
+			w.run()
+			w.apply(rerun("again"))
+			object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(w.selection)
+			must(w, err)
+			if health := argoHealth(w, object); health != "Progressing" {
+				w.Errorf("Argo CD reads %s", health)
+			}
+			w.run()
+			w.apply(rerun(strings.Repeat("longer than status shows ", 20)))
+			w.run()
 		},
 		"server-side apply finds no drift": func(w *world) {
 			declared := w.selection.DeepCopy()

@@ -44,7 +44,7 @@ const (
 func jobsFor(selection *v1alpha1.DropoutSelection, order dispatch.Order, options Options) ([]*batchv1.Job, error) {
 	work := order
 	work.Policy = ledger.Policy{} // It cures no failure, and must not cost a Job its place in a queue.
-	settings := shortDigest(work, selection.Spec.Storage, selection.Spec.Job, options.Image, options.STSAudience)
+	settings := shortDigest(work, selection.Spec.Storage, selection.Spec.Job, options.Image, options.STSAudience, proxyVariables(options))
 	final, err := newJob(selection, order, options, settings)
 	if err != nil || selection.Spec.Job.Shards <= 1 {
 		return []*batchv1.Job{final}, err
@@ -121,7 +121,7 @@ func podSpec(selection *v1alpha1.DropoutSelection, order string, options Options
 			Name:         containerName,
 			Image:        options.Image,
 			Args:         []string{"job"},
-			Env:          []corev1.EnvVar{{Name: dispatch.OrderVariable, Value: order}},
+			Env:          append([]corev1.EnvVar{{Name: dispatch.OrderVariable, Value: order}}, proxyVariables(options)...),
 			Resources:    requirements(asked.Resources),
 			VolumeMounts: []corev1.VolumeMount{{Name: "tmp", MountPath: "/tmp"}},
 			SecurityContext: &corev1.SecurityContext{

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
+
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -14,6 +17,10 @@ import (
 type Options struct {
 	// Image is the Jobs' image, which should be the operator's own.
 	Image string
+	// JobDefaults stand in for what a resource's spec.job leaves out.
+	JobDefaults v1alpha1.Job
+	// JobProxy is the Jobs' HTTP proxy, which should be the operator's own.
+	JobProxy httpproxy.Config
 	// Namespaces are those to serve. None means all.
 	Namespaces []string
 	// MaxRuns is how many resources may have a Job at work at once.

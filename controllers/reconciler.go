@@ -45,6 +45,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.overview.forget(request.NamespacedName)
 		return reconcile.Result{}, nil
 	}
+	selection.Spec.Job = withDefaults(selection.Spec.Job, r.JobDefaults)
 	work, cancel := context.WithTimeout(ctx, workTimeout)
 	defer cancel()
 

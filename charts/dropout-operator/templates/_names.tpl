@@ -23,4 +23,5 @@ labels:
 
 {{- define "dropout.image" -}}
 {{ required "set image.repository to an image built from the project's Dockerfile" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- with .Values.image.digest }}@{{ . }}{{ end }}
 {{- end -}}

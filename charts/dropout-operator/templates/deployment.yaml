@@ -48,6 +48,13 @@ spec:
             - {{ print "--sts-endpoint=" . | quote }}
             - {{ print "--sts-audience=" $.Values.webIdentity.audience | quote }}
             {{- end }}
+            {{- with .Values.jobDefaults }}
+            - {{ print "--job-defaults=" (toJson .) | quote }}
+            {{- end }}
+          {{- with .Values.env }}
+          env:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}

@@ -4,6 +4,7 @@ kind: Application
 metadata:
   name: dropout-operator
   namespace: argocd
+  finalizers: [resources-finalizer.argocd.argoproj.io] # deleting it uninstalls the operator, and keeps the CRD
 spec:
   project: default
   source:

@@ -10,6 +10,11 @@ data:
     if obj.status == nil or obj.status.observedGeneration ~= obj.metadata.generation then
       return health
     end
+    -- A request for a rerun changes no generation. Status shortens a value of over 256 bytes.
+    local rerun = (obj.metadata.annotations or {})["dropout-operator.io/rerun"] or ""
+    if #rerun <= 256 and rerun ~= (obj.status.observedRerun or "") then
+      return health
+    end
     for _, condition in ipairs(obj.status.conditions or {}) do
       if condition.type == "Stalled" and condition.status == "True" then
         return {status = "Degraded", message = condition.message}

@@ -22,6 +22,8 @@ spec:
   chart:
     spec:
       chart: ./charts/dropout-operator
+      # Without it Flux keeps the old chart, and so the old CRD, until the version in Chart.yaml changes.
+      reconcileStrategy: Revision
       sourceRef: {kind: GitRepository, name: dropout}
   values:
     image: {repository: registry.example.edu/dropout, tag: 0.1.0}
