@@ -1,6 +1,9 @@
 version: 2
 project_name: dropout
-dist: dist/release
+dist: dist/archives
+
+snapshot:
+  version_template: "{{ .Env.VERSION }}"
 
 builds:
   - main: ./cmd/dropout
@@ -13,6 +16,9 @@ builds:
 
 archives:
   - files: [LICENSE, README.md, CHANGELOG.md, docs, examples]
+
+sboms:
+  - artifacts: archive
 
 release:
   disable: true

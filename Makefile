@@ -7,7 +7,7 @@ VERSION ?= dev
 IMAGE ?= localhost/dropout-operator:$(VERSION)
 
 .DEFAULT_GOAL := help
-.PHONY: help build tools test test-race e2e bench quality lint generate check-generated cross image dist/install.yaml dist
+.PHONY: help build tools test test-race e2e e2e-gitops bench quality lint generate check-generated cross image dist/install.yaml dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z].*:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -16,7 +16,7 @@ build: ## Build bin/dropout
 	go build -o bin/dropout ./cmd/dropout
 
 tools: ## Fetch the servers and tools that the tests run into bin/
-	@hack/tool kube-apiserver etcd kubectl helm minio weed
+	@hack/tool kube-apiserver etcd kubectl helm minio weed promtool
 
 test: tools ## Run every test but the end-to-end ones
 	go test -vet=off ./...
@@ -62,7 +62,6 @@ dist/install.yaml: ## Write one manifest that installs the operator from IMAGE
 	@printf 'resources: [../../config/default]\nimages: [{name: dropout-operator, newName: "%s"}]\n' '$(IMAGE)' >dist/kustomize/kustomization.yaml
 	bin/kubectl kustomize dist/kustomize >$@
 
-dist: dist/install.yaml ## Write install.yaml, the packaged chart and the release archives into dist/
-	@hack/tool helm goreleaser
-	bin/helm package charts/dropout-operator --destination dist
-	bin/goreleaser release --snapshot --clean
+dist: dist/install.yaml ## Write the files of release VERSION, which install IMAGE, into dist/release
+	@hack/tool helm goreleaser syft
+	hack/dist $(IMAGE) $(VERSION)
