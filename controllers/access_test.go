@@ -53,9 +53,7 @@ func TestAccess(t *testing.T) {
 				reason, phrase string
 				change         func(*v1alpha1.DropoutSelectionSpec)
 			}{
-				{v1alpha1.ReasonInvalidSpec, "timeZone", func(s *v1alpha1.DropoutSelectionSpec) { s.Schedule.TimeZone = "Mars" }},
-				{v1alpha1.ReasonInvalidSpec, "outcome.dropout", func(s *v1alpha1.DropoutSelectionSpec) { s.Cohort.Outcome.Dropout = nil }},
-				{v1alpha1.ReasonInvalidSpec, "capacity", func(s *v1alpha1.DropoutSelectionSpec) { s.Selection.Capacity = "many" }},
+				{v1alpha1.ReasonInvalidSpec, "capacity", func(s *v1alpha1.DropoutSelectionSpec) { s.Selection.Capacity = "200%" }},
 				{v1alpha1.ReasonNoCredentials, "absent", func(s *v1alpha1.DropoutSelectionSpec) { s.Storage.SecretRef.Name = "absent" }},
 				{v1alpha1.ReasonAccessDenied, "access denied", func(s *v1alpha1.DropoutSelectionSpec) { s.Storage.SecretRef.Name = "wrong" }},
 				{v1alpha1.ReasonBucketNotFound, "storage.bucket", func(s *v1alpha1.DropoutSelectionSpec) { s.Storage.Bucket = "absent" }},

@@ -36,6 +36,9 @@ func publish(ctx context.Context, f *facts, p *plan) error {
 	if run := f.run(f.latest.Run); run != nil {
 		p.current = resultOf(run, f.ledger)
 		p.current.List.Entries, reading = entriesOf(ctx, f, run)
+		if p.held != nil {
+			p.held.Difference = differenceOf(ctx, f, f.run(ledger.ID(p.held.Run)), run)
+		}
 	}
 	return cmp.Or(moving, reading)
 }

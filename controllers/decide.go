@@ -3,7 +3,6 @@ package controllers
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -72,20 +71,18 @@ func decideRun(f *facts, options Options) plan {
 	if done := f.done(); done != nil {
 		return f.rest(ready(v1alpha1.ReasonPublished, "run %s lists %d of %d students", done.ID, done.List.Size, done.List.Roster), done.ID)
 	}
-	if held := f.held(); held != nil {
-		var why []string
-		for _, finding := range f.policy.Holds(held) {
-			why = append(why, finding.Message)
-		}
+	if run := f.held(); run != nil {
+		held := heldOf(f, run)
 		p := f.rest(ready(v1alpha1.ReasonHeld, "run %s is held until it is added to publish.approved or its snapshot is corrected: %s",
-			held.ID, strings.Join(why, "; ")), held.ID)
-		p.held = &v1alpha1.HeldRun{Run: string(held.ID), ListSize: held.List.Size, Report: f.ledger.URI(held.ID, ledger.ReportFile)}
+			run.ID, causesOf(held)), run.ID)
+		p.held = held
 		return p
 	}
 	unfit := f.noSnapshot
 	if f.order != nil {
 		unfit = f.order.Offer().RequireNew(f.runs, f.latest)
 	}
+	_, missing := errors.AsType[*snapshot.MissingInput](unfit)
 	switch {
 	case unfit == nil:
 		return decideAttempt(f, options)
@@ -93,6 +90,9 @@ func decideRun(f *facts, options Options) plan {
 		return f.rest(suspended)
 	case errors.Is(unfit, snapshot.ErrStale):
 		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v", unfit))
+	case missing && f.selection.Spec.Schedule == nil:
+		// Without a schedule no delivery is awaited, so the path is more likely mistyped.
+		return f.rest(stalled(v1alpha1.ReasonSnapshotNotFound, "%v", unfit))
 	case errors.Is(unfit, storage.ErrNotFound):
 		return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "%v; the run starts once it is there", unfit))
 	}

@@ -137,8 +137,8 @@ func TestTheWholeOperator(t *testing.T) {
 	t.Run("no id or key leaks", func(t *testing.T) {
 		visible, err := json.Marshal([]any{first.selection, second.selection, denied.selection, events, logs.String(), scrape(t)})
 		must(t, err)
-		if !strings.Contains(logs.String(), string(id)) || len(first.selection.Status.Current.List.Entries) == 0 {
-			t.Fatal("the logs or the entries are missing, so there is nothing to search")
+		if !strings.Contains(logs.String(), string(id)) || first.selection.Status.Current == nil {
+			t.Fatal("the logs or the result are missing, so there is nothing to search")
 		}
 		for _, secret := range []string{studentMark, wrongKey, first.minio.Credentials.SecretAccessKey} {
 			if strings.Contains(string(visible), secret) {

@@ -58,7 +58,7 @@ func TestPublishing(t *testing.T) {
 			w.run()
 			w.apply(showIDs(false), func(s *v1alpha1.DropoutSelection) { s.Spec.Storage.SecretRef.Name = "gone" })
 			w.expect(broken, v1alpha1.ReasonNoCredentials)
-			if entries := w.selection.Status.Current.List.Entries; len(entries) != 3 || entries[0].ID != "" {
+			if entries := w.selection.Status.Current.List.Entries; len(entries) > 0 {
 				w.Errorf("the entries are %+v", entries)
 			}
 		},

@@ -84,24 +84,20 @@ func span(values []float64) string {
 	return strings.Join(slices.Compact(ends), "-")
 }
 
-// entriesOf returns the top of a run's list. It reads the list only when status lacks it.
+// entriesOf returns the top of a run's list, if the resource asks for it. It reads the list only when status lacks it.
 func entriesOf(ctx context.Context, f *facts, run *ledger.Manifest) ([]v1alpha1.Entry, error) {
-	if run.List.Size == 0 {
+	if run.List.Size == 0 || !f.selection.Spec.Publish.StatusIDs {
 		return nil, nil
 	}
-	withIDs := f.selection.Spec.Publish.StatusIDs
 	if last := f.selection.Status.Current; last != nil && last.List.SHA256 == run.Files[ledger.ListFile].SHA256 &&
-		len(last.List.Entries) > 0 && withIDs == (last.List.Entries[0].ID != "") {
+		len(last.List.Entries) > 0 && last.List.Entries[0].ID != "" {
 		return last.List.Entries, nil
 	}
 	top, err := f.ledger.Top(ctx, run, v1alpha1.MaxEntries)
 	var entries []v1alpha1.Entry
 	text := 0
 	for _, line := range top {
-		entry := v1alpha1.Entry{Group: clip(line.Group, maxName), Rank: line.Rank, Score: line.Score}
-		if withIDs {
-			entry.ID = strings.Join(line.ID, ",")
-		}
+		entry := v1alpha1.Entry{Group: clip(line.Group, maxName), Rank: line.Rank, Score: line.Score, ID: strings.Join(line.ID, ",")}
 		text += len(entry.Group) + len(entry.ID)
 		if text > maxEntryText {
 			break

@@ -74,7 +74,7 @@ func (p *process) stop() (mebibytes float64) {
 }
 
 // BenchmarkThousandResources restores a cluster: each resource finds its run in the bucket, publishes
-// it and puts its 600 entries in status. Then a new operator looks at them all again.
+// it, with a list of 600. Then a new operator looks at them all again.
 func BenchmarkThousandResources(b *testing.B) {
 	const resources, secrets = 1000, 10_000
 	binary := filepath.Join(b.TempDir(), "dropout")

@@ -36,9 +36,7 @@ func describe(f *facts, p plan) v1alpha1.DropoutSelectionStatus {
 	}
 	if status.Current != nil && !f.selection.Spec.Publish.StatusIDs {
 		// Here, so that withdrawing the ids works while the bucket is out of reach.
-		for i := range status.Current.List.Entries {
-			status.Current.List.Entries[i].ID = ""
-		}
+		status.Current.List.Entries = nil
 	}
 
 	set := func(kind string, isTrue bool, reason, message string) {
@@ -89,7 +87,7 @@ func termsRunOut(status *v1alpha1.DropoutSelectionStatus) bool {
 	return status.Term != nil && status.NextTerm == nil
 }
 
-// report writes a status that has changed, and announces a new reason or a new list.
+// report writes a status that has changed, and records an event for a new reason or a new list.
 func (r *reconciler) report(ctx context.Context, selection *v1alpha1.DropoutSelection, status v1alpha1.DropoutSelectionStatus) error {
 	r.overview.note(client.ObjectKeyFromObject(selection), status)
 	if equality.Semantic.DeepEqual(selection.Status, status) {

@@ -52,5 +52,6 @@ const (
 	ReasonBucketNotFound     = "BucketNotFound"
 	ReasonPrefixOwned        = "PrefixOwned"
 	ReasonPinNotFound        = "PinNotFound"
+	ReasonSnapshotNotFound   = "SnapshotNotFound"
 	ReasonStorageError       = "StorageError"
 )

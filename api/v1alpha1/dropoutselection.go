@@ -14,17 +14,32 @@ const RerunAnnotation = "dropout-operator.io/rerun"
 
 // DropoutSelection keeps a counselling list published for the current term. A Job reads the
 // cohort's snapshot from object storage, selects a model and a threshold, and lists the students.
+// ---
+// The rules below refuse at the door a part of what the operator would report as InvalidSpec. Each
+// spares a resource that it has reported so, because before Kubernetes 1.33 a rule that a stored
+// spec breaks also blocks every write to its status. So no rule may be stricter than the operator.
 //
+// +kubebuilder:validation:XValidation:fieldPath=".spec.schedule.cron",message="must be five fields (minute, hour, day, month and weekday), such as '0 6 2 3,9 *'",rule=`!has(self.spec.schedule) || !has(self.spec.schedule.cron) || self.spec.schedule.cron.matches(r'^\s*(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|(?i:(\b0*([1-5]?[0-9])\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*(1?[0-9]|2[0-3])\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*([1-9]|[12][0-9]|3[01])\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*([1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*([0-7]|sun|mon|tue|wed|thu|fri|sat)\b|/\+?[0-9]+|[-+,*?])+))\s*$') || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.schedule.timeZone",message="schedule.timeZone must be an IANA name, such as Asia/Seoul",rule=`!has(self.spec.schedule) || !has(self.spec.schedule.timeZone) || timestamp(0).getHours(self.spec.schedule.timeZone) >= 0 || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.schedule.terms",message="each at in schedule.terms must be a date that exists, such as 2027-03-02T06:00",rule=`!has(self.spec.schedule) || !has(self.spec.schedule.terms) || self.spec.schedule.terms.all(t, timestamp(t.at + '0000-00-00T00:00:00Z'.substring(size(t.at))).getHours() >= 0) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.schedule.terms",message="two terms begin at the same time: change or remove one",rule=`!has(self.spec.schedule) || !has(self.spec.schedule.terms) || self.spec.schedule.terms.all(a, self.spec.schedule.terms.exists_one(b, a.at == b.at)) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.cohort.term",message="cohort.history needs cohort.term, the column that holds each record's term",rule=`!has(self.spec.cohort.history) || has(self.spec.cohort.term) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.cohort.id",message="cohort.term needs cohort.id, to follow a student across terms",rule=`!has(self.spec.cohort.term) || self.spec.cohort.term == '' || has(self.spec.cohort.id) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.cohort.outcome",message="cohort.outcome.column must name the column that says who dropped out",rule=`has(self.spec.cohort.outcome.column) || has(self.spec.cohort.history) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.cohort.outcome.dropout",message="must list the statuses that mean the student left",rule=`!has(self.spec.cohort.outcome.column) || self.spec.cohort.outcome.column == '' || has(self.spec.cohort.outcome.dropout) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.selection.confidence",message="must be from 50% to below 100%, such as 90%",rule=`!has(self.spec.selection) || !has(self.spec.selection.confidence) || self.spec.selection.confidence.matches('^[5-9][0-9]') || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.selection.capacity",message="must be a count above 0, such as 600, or a share of the roster, such as 10%",rule=`!has(self.spec.selection) || !has(self.spec.selection.capacity) || (type(self.spec.selection.capacity) == int ? self.spec.selection.capacity > 0 : self.spec.selection.capacity.matches(r'^$|^\+?0*[1-9][0-9]*$|%$')) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=dsel
 // +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
-// +kubebuilder:printcolumn:name=Term,type=string,JSONPath=`.status.current.term`
+// +kubebuilder:printcolumn:name=Published,type=string,JSONPath=`.status.current.term`
 // +kubebuilder:printcolumn:name=Model,type=string,JSONPath=`.status.current.display.model`
 // +kubebuilder:printcolumn:name=Threshold,type=string,JSONPath=`.status.current.display.threshold`
 // +kubebuilder:printcolumn:name=Coverage,type=string,JSONPath=`.status.current.display.coverage`
 // +kubebuilder:printcolumn:name=List,type=integer,JSONPath=`.status.current.list.size`
+// +kubebuilder:printcolumn:name=Held,type=string,JSONPath=`.status.held.summary`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name=Next,type=string,priority=1,JSONPath=`.status.nextTerm.at`
 // +kubebuilder:printcolumn:name=Run,type=string,priority=1,JSONPath=`.status.current.run`
@@ -82,6 +97,13 @@ type DropoutSelectionSpec struct {
 	// +optional
 	Publish Publish `json:"publish,omitzero"`
 
+	// Notify names up to 5 webhooks that are told when a list is published, needs approval, has
+	// failed or is overdue.
+	// +kubebuilder:validation:MaxItems=5
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.secretRef.name == b.secretRef.name))",message="each webhook needs a Secret of its own"
+	// +optional
+	Notify []Webhook `json:"notify,omitempty"`
+
 	// Job holds the settings of the pods that do the work. Changing them reruns nothing that
 	// succeeded.
 	// +optional
@@ -124,6 +146,7 @@ type Term struct {
 	// At is when the term's run is due, in the schedule's time zone: 2027-03-02T06:00, with
 	// optional seconds, or 2027-03-02 for midnight.
 	// +kubebuilder:validation:Pattern=`^[0-9]{4}-[0-9]{2}-[0-9]{2}(T[0-9]{2}:[0-9]{2}(:[0-9]{2})?)?$`
+	// +kubebuilder:validation:MaxLength=19
 	At string `json:"at"`
 }
 

@@ -91,7 +91,8 @@ type List struct {
 	URI string `json:"uri"`
 	// SHA256 is that file's digest.
 	SHA256 string `json:"sha256"`
-	// Entries are its first rows, up to 1,000.
+	// Entries are its first rows, up to 1,000. They are present only in status.current, and only
+	// with publish.statusIDs.
 	// +optional
 	Entries []Entry `json:"entries,omitempty"`
 }
@@ -105,7 +106,7 @@ type Entry struct {
 	Rank int `json:"rank"`
 	// Score is the model's score.
 	Score float64 `json:"score"`
-	// ID is the student's id columns, joined by commas. It is present only with publish.statusIDs.
+	// ID is the student's id columns, joined by commas.
 	// +optional
 	ID string `json:"id,omitempty"`
 }

@@ -22,7 +22,8 @@ type DropoutSelectionStatus struct {
 	ObservedRerun string `json:"observedRerun,omitempty"`
 
 	// Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and UpToDate, which
-	// says whether the published list is the current term's and the current spec's.
+	// says whether the published list is the current term's and the current spec's. With spec.notify,
+	// Announced says whether the webhooks have taken every announcement.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -35,6 +36,11 @@ type DropoutSelectionStatus struct {
 	// NextTerm is the term after it. It is absent when the named terms have run out.
 	// +optional
 	NextTerm *TermStart `json:"nextTerm,omitempty"`
+
+	// DueSince is when the resource began to lack the list that it should have. It is absent while
+	// the list is up to date, before the first term, and while suspended or pinned within the term.
+	// +optional
+	DueSince *metav1.Time `json:"dueSince,omitempty"`
 
 	// Active is the run in progress.
 	// +optional
@@ -55,6 +61,10 @@ type DropoutSelectionStatus struct {
 	// History holds the latest 20 runs and skipped terms, newest first.
 	// +optional
 	History []Record `json:"history,omitempty"`
+
+	// Notify holds the state of delivery for each webhook of spec.notify.
+	// +optional
+	Notify []Outbox `json:"notify,omitempty"`
 }
 
 // TermStart is a term and its beginning.
@@ -108,16 +118,6 @@ type Failure struct {
 	// Settings is a digest of that Job's image, storage and pod settings. When they change,
 	// the run is tried again at once.
 	Settings string `json:"settings"`
-}
-
-// HeldRun is a finished run that is not published.
-type HeldRun struct {
-	// Run is the id to add to publish.approved.
-	Run string `json:"run"`
-	// ListSize is the length of its list.
-	ListSize int `json:"listSize"`
-	// Report is the URI of its report.
-	Report string `json:"report"`
 }
 
 // Record is what became of one run, or of a term that had none.

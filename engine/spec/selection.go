@@ -17,13 +17,13 @@ type Selection struct {
 	// +optional
 	Preset Preset `json:"preset,omitempty"`
 
-	// Learners replaces the preset's learners: tree, forest, svm, mlp, gbdt-depthwise,
-	// gbdt-symmetric, gbdt-leafwise, lasso or naive-bayes.
+	// Learners replaces the preset's learners.
+	// +kubebuilder:validation:items:Enum=tree;svm;mlp;forest;gbdt-depthwise;gbdt-symmetric;gbdt-leafwise;lasso;naive-bayes
 	// +optional
 	Learners []string `json:"learners,omitempty"`
 
-	// Samplers replaces the preset's samplers: none, smote, borderline-smote, adasyn, undersample,
-	// smote-under or rose.
+	// Samplers replaces the preset's samplers.
+	// +kubebuilder:validation:items:Enum=none;smote;borderline-smote;adasyn;undersample;smote-under;rose
 	// +optional
 	Samplers []string `json:"samplers,omitempty"`
 

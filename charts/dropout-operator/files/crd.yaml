@@ -24,7 +24,7 @@ spec:
       name: Reason
       type: string
     - jsonPath: .status.current.term
-      name: Term
+      name: Published
       type: string
     - jsonPath: .status.current.display.model
       name: Model
@@ -38,6 +38,9 @@ spec:
     - jsonPath: .status.current.list.size
       name: List
       type: integer
+    - jsonPath: .status.held.summary
+      name: Held
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -1423,6 +1426,69 @@ spec:
                       type: object
                     type: array
                 type: object
+              notify:
+                description: |-
+                  Notify names up to 5 webhooks that are told when a list is published, needs approval, has
+                  failed or is overdue.
+                items:
+                  description: Webhook receives announcements.
+                  properties:
+                    events:
+                      description: Events names the announcements to send. The default
+                        is all four.
+                      items:
+                        description: Event is a kind of announcement.
+                        enum:
+                        - published
+                        - needs-approval
+                        - failed
+                        - overdue
+                        type: string
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                    format:
+                      description: Format is slack or teams for a message to people,
+                        or cloudevents for a program.
+                      enum:
+                      - slack
+                      - teams
+                      - cloudevents
+                      type: string
+                    link:
+                      description: |-
+                        Link is a web page for each announcement to point to, such as the bucket's console. "{run}"
+                        and "{term}" in it stand for the announcement's run and term.
+                      maxLength: 1024
+                      pattern: ^https?://[^\s<>|]+$
+                      type: string
+                    overdueAfter:
+                      description: OverdueAfter is how long a list may be due before
+                        it is announced as overdue. The default is 24h.
+                      pattern: ^[1-9][0-9]{0,4}[hms]([0-9]{1,2}[ms]){0,2}$
+                      type: string
+                    secretRef:
+                      description: |-
+                        SecretRef names a Secret in this namespace that holds the webhook's URL under the key
+                        address. It may also hold a bearer token under token, and a private authority under ca.crt.
+                      properties:
+                        name:
+                          description: Name is the object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                  required:
+                  - format
+                  - secretRef
+                  type: object
+                maxItems: 5
+                type: array
+                x-kubernetes-validations:
+                - message: each webhook needs a Secret of its own
+                  rule: self.all(a, self.exists_one(b, a.secretRef.name == b.secretRef.name))
               publish:
                 description: Publish says where results go and which run is published.
                 properties:
@@ -1531,6 +1597,7 @@ spec:
                           description: |-
                             At is when the term's run is due, in the schedule's time zone: 2027-03-02T06:00, with
                             optional seconds, or 2027-03-02 for midnight.
+                          maxLength: 19
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}(T[0-9]{2}:[0-9]{2}(:[0-9]{2})?)?$
                           type: string
                         name:
@@ -1599,10 +1666,18 @@ spec:
                       of the values is tried.
                     type: object
                   learners:
-                    description: |-
-                      Learners replaces the preset's learners: tree, forest, svm, mlp, gbdt-depthwise,
-                      gbdt-symmetric, gbdt-leafwise, lasso or naive-bayes.
+                    description: Learners replaces the preset's learners.
                     items:
+                      enum:
+                      - tree
+                      - svm
+                      - mlp
+                      - forest
+                      - gbdt-depthwise
+                      - gbdt-symmetric
+                      - gbdt-leafwise
+                      - lasso
+                      - naive-bayes
                       type: string
                     type: array
                   preset:
@@ -1667,10 +1742,16 @@ spec:
                     minimum: 1
                     type: integer
                   samplers:
-                    description: |-
-                      Samplers replaces the preset's samplers: none, smote, borderline-smote, adasyn, undersample,
-                      smote-under or rose.
+                    description: Samplers replaces the preset's samplers.
                     items:
+                      enum:
+                      - none
+                      - smote
+                      - borderline-smote
+                      - adasyn
+                      - undersample
+                      - smote-under
+                      - rose
                       type: string
                     type: array
                   seed:
@@ -1827,7 +1908,8 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and UpToDate, which
-                  says whether the published list is the current term's and the current spec's.
+                  says whether the published list is the current term's and the current spec's. With spec.notify,
+                  Announced says whether the webhooks have taken every announcement.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1982,7 +2064,9 @@ spec:
                           students whom coverage would list.
                         type: boolean
                       entries:
-                        description: Entries are its first rows, up to 1,000.
+                        description: |-
+                          Entries are its first rows, up to 1,000. They are present only in status.current, and only
+                          with publish.statusIDs.
                         items:
                           description: Entry is one row of a list.
                           properties:
@@ -1991,7 +2075,7 @@ spec:
                               type: string
                             id:
                               description: ID is the student's id columns, joined
-                                by commas. It is present only with publish.statusIDs.
+                                by commas.
                               type: string
                             rank:
                               description: Rank is the student's place in the list,
@@ -2129,6 +2213,12 @@ spec:
                 - report
                 - run
                 type: object
+              dueSince:
+                description: |-
+                  DueSince is when the resource began to lack the list that it should have. It is absent while
+                  the list is up to date, before the first term, and while suspended or pinned within the term.
+                format: date-time
+                type: string
               failure:
                 description: Failure is the latest failed attempt at the run that
                   is due.
@@ -2171,15 +2261,237 @@ spec:
               held:
                 description: Held is the run that waits for approval, and its figures.
                 properties:
+                  causes:
+                    description: Causes says why it is held, with up to 20 entries.
+                    items:
+                      description: Cause is one reason for which a run is held.
+                      properties:
+                        check:
+                          description: Check is the name of a data check, or gate,
+                            or approval.
+                          type: string
+                        message:
+                          description: Message says what it found.
+                          type: string
+                      required:
+                      - check
+                      - message
+                      type: object
+                    type: array
+                  difference:
+                    description: Difference compares its list with the published one,
+                      if there is one.
+                    properties:
+                      from:
+                        description: From is the id of the published run.
+                        type: string
+                      listSize:
+                        description: ListSize is the held list's length less the published
+                          one's.
+                        type: integer
+                      roster:
+                        description: Roster is the same difference in the number of
+                          students scored.
+                        type: integer
+                      students:
+                        description: Students compares who is listed. It is absent
+                          unless both runs have the same cohort.id.
+                        properties:
+                          added:
+                            description: Added counts those on the held list only.
+                            type: integer
+                          kept:
+                            description: Kept counts the students on both lists.
+                            type: integer
+                          removed:
+                            description: Removed counts those on the published list
+                              only.
+                            type: integer
+                        required:
+                        - added
+                        - kept
+                        - removed
+                        type: object
+                    required:
+                    - from
+                    - listSize
+                    - roster
+                    type: object
+                  finishedAt:
+                    description: FinishedAt is when it was written.
+                    format: date-time
+                    type: string
+                  groups:
+                    description: Groups holds the choice for each value of cohort.groupBy,
+                      up to 50.
+                    items:
+                      description: Group is one group's choice.
+                      properties:
+                        model:
+                          description: Model is the selected learner and sampler.
+                          type: string
+                        name:
+                          description: Name is the group's value of cohort.groupBy.
+                          type: string
+                        pooled:
+                          description: Pooled is true for a group too small for a
+                            model of its own.
+                          type: boolean
+                        targetCoverage:
+                          description: TargetCoverage is the share of coming dropouts
+                            that the threshold was set to reach.
+                          type: number
+                        test:
+                          description: Test is how the model did on rows that played
+                            no part in choosing it.
+                          properties:
+                            f1:
+                              description: F1 is their harmonic mean.
+                              type: number
+                            listSize:
+                              description: ListSize is how many students were listed.
+                              type: integer
+                            precision:
+                              description: Precision is the share of the listed students
+                                who dropped out.
+                              type: number
+                            recall:
+                              description: Recall is the share of the dropouts who
+                                were listed.
+                              type: number
+                            rocAuc:
+                              description: ROCAUC is the area under the ROC curve.
+                              type: number
+                          required:
+                          - f1
+                          - listSize
+                          - precision
+                          - recall
+                          - rocAuc
+                          type: object
+                        threshold:
+                          description: Threshold is the score from which a student
+                            is listed.
+                          type: number
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  list:
+                    description: List is its list, without the entries.
+                    properties:
+                      coverageByRisk:
+                        description: |-
+                          CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
+                          summed risks. When the two differ widely, the roster is unlike the validation rows.
+                        type: number
+                      cutByCapacity:
+                        description: CutByCapacity is true when a capacity left out
+                          students whom coverage would list.
+                        type: boolean
+                      entries:
+                        description: |-
+                          Entries are its first rows, up to 1,000. They are present only in status.current, and only
+                          with publish.statusIDs.
+                        items:
+                          description: Entry is one row of a list.
+                          properties:
+                            group:
+                              description: Group is the student's value of cohort.groupBy.
+                              type: string
+                            id:
+                              description: ID is the student's id columns, joined
+                                by commas.
+                              type: string
+                            rank:
+                              description: Rank is the student's place in the list,
+                                or in the group's.
+                              type: integer
+                            score:
+                              description: Score is the model's score.
+                              type: number
+                          required:
+                          - rank
+                          - score
+                          type: object
+                        type: array
+                      expectedCoverage:
+                        description: ExpectedCoverage is the share of coming dropouts
+                          that validation expects the list to hold.
+                        type: number
+                      roster:
+                        description: Roster is how many were scored.
+                        type: integer
+                      sha256:
+                        description: SHA256 is that file's digest.
+                        type: string
+                      size:
+                        description: Size is how many students are listed.
+                        type: integer
+                      uri:
+                        description: URI is where list.csv is.
+                        type: string
+                    required:
+                    - expectedCoverage
+                    - roster
+                    - sha256
+                    - size
+                    - uri
+                    type: object
                   listSize:
                     description: ListSize is the length of its list.
                     type: integer
+                  model:
+                    description: Model is the selected learner and sampler.
+                    type: string
                   report:
                     description: Report is the URI of its report.
                     type: string
                   run:
                     description: Run is the id to add to publish.approved.
                     type: string
+                  summary:
+                    description: Summary is the run in the few words that kubectl
+                      get prints.
+                    type: string
+                  targetCoverage:
+                    description: TargetCoverage is the share of coming dropouts that
+                      the threshold was set to reach.
+                    type: number
+                  term:
+                    description: Term is the term for which it ran.
+                    type: string
+                  test:
+                    description: Test is how the model did on rows that played no
+                      part in choosing it.
+                    properties:
+                      f1:
+                        description: F1 is their harmonic mean.
+                        type: number
+                      listSize:
+                        description: ListSize is how many students were listed.
+                        type: integer
+                      precision:
+                        description: Precision is the share of the listed students
+                          who dropped out.
+                        type: number
+                      recall:
+                        description: Recall is the share of the dropouts who were
+                          listed.
+                        type: number
+                      rocAuc:
+                        description: ROCAUC is the area under the ROC curve.
+                        type: number
+                    required:
+                    - f1
+                    - listSize
+                    - precision
+                    - recall
+                    - rocAuc
+                    type: object
+                  threshold:
+                    description: Threshold is the score from which a student is listed.
+                    type: number
                 required:
                 - listSize
                 - report
@@ -2227,6 +2539,199 @@ spec:
                 - at
                 - name
                 type: object
+              notify:
+                description: Notify holds the state of delivery for each webhook of
+                  spec.notify.
+                items:
+                  description: |-
+                    Outbox is what one webhook has been told, and has yet to be. It is kept in status so that it
+                    survives a restart.
+                  properties:
+                    attempts:
+                      description: Attempts counts the failed attempts in a row.
+                      format: int32
+                      type: integer
+                    deliveredAt:
+                      description: DeliveredAt is when the webhook last took an announcement.
+                      format: date-time
+                      type: string
+                    dropped:
+                      description: Dropped counts the announcements that were given
+                        up to make room for newer ones.
+                      format: int32
+                      type: integer
+                    error:
+                      description: Error says why the last attempt failed, and what
+                        to do.
+                      type: string
+                    latest:
+                      additionalProperties:
+                        type: string
+                      description: Latest holds, for each event, the id of its newest
+                        announcement, so that it is made once.
+                      type: object
+                    pending:
+                      description: Pending holds up to 20 announcements that the webhook
+                        has not taken, oldest first.
+                      items:
+                        description: Announcement is one piece of news. It names no
+                          student.
+                        properties:
+                          at:
+                            description: At is when it happened.
+                            format: date-time
+                            type: string
+                          difference:
+                            description: Difference compares a held list with the
+                              published one.
+                            properties:
+                              from:
+                                description: From is the id of the published run.
+                                type: string
+                              listSize:
+                                description: ListSize is the held list's length less
+                                  the published one's.
+                                type: integer
+                              roster:
+                                description: Roster is the same difference in the
+                                  number of students scored.
+                                type: integer
+                              students:
+                                description: Students compares who is listed. It is
+                                  absent unless both runs have the same cohort.id.
+                                properties:
+                                  added:
+                                    description: Added counts those on the held list
+                                      only.
+                                    type: integer
+                                  kept:
+                                    description: Kept counts the students on both
+                                      lists.
+                                    type: integer
+                                  removed:
+                                    description: Removed counts those on the published
+                                      list only.
+                                    type: integer
+                                required:
+                                - added
+                                - kept
+                                - removed
+                                type: object
+                            required:
+                            - from
+                            - listSize
+                            - roster
+                            type: object
+                          event:
+                            description: Event is the kind of news.
+                            enum:
+                            - published
+                            - needs-approval
+                            - failed
+                            - overdue
+                            type: string
+                          id:
+                            description: ID is the same in every attempt to deliver
+                              the announcement.
+                            type: string
+                          list:
+                            description: List is the published or held list, without
+                              its entries.
+                            properties:
+                              coverageByRisk:
+                                description: |-
+                                  CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
+                                  summed risks. When the two differ widely, the roster is unlike the validation rows.
+                                type: number
+                              cutByCapacity:
+                                description: CutByCapacity is true when a capacity
+                                  left out students whom coverage would list.
+                                type: boolean
+                              entries:
+                                description: |-
+                                  Entries are its first rows, up to 1,000. They are present only in status.current, and only
+                                  with publish.statusIDs.
+                                items:
+                                  description: Entry is one row of a list.
+                                  properties:
+                                    group:
+                                      description: Group is the student's value of
+                                        cohort.groupBy.
+                                      type: string
+                                    id:
+                                      description: ID is the student's id columns,
+                                        joined by commas.
+                                      type: string
+                                    rank:
+                                      description: Rank is the student's place in
+                                        the list, or in the group's.
+                                      type: integer
+                                    score:
+                                      description: Score is the model's score.
+                                      type: number
+                                  required:
+                                  - rank
+                                  - score
+                                  type: object
+                                type: array
+                              expectedCoverage:
+                                description: ExpectedCoverage is the share of coming
+                                  dropouts that validation expects the list to hold.
+                                type: number
+                              roster:
+                                description: Roster is how many were scored.
+                                type: integer
+                              sha256:
+                                description: SHA256 is that file's digest.
+                                type: string
+                              size:
+                                description: Size is how many students are listed.
+                                type: integer
+                              uri:
+                                description: URI is where list.csv is.
+                                type: string
+                            required:
+                            - expectedCoverage
+                            - roster
+                            - sha256
+                            - size
+                            - uri
+                            type: object
+                          message:
+                            description: Message says why a run is held, or what stands
+                              in the way of a list.
+                            type: string
+                          reason:
+                            description: Reason is Published or Pinned for a published
+                              list, and otherwise the Ready condition's.
+                            type: string
+                          report:
+                            description: Report is the URI of the run's report.
+                            type: string
+                          run:
+                            description: Run is the run that it is about.
+                            type: string
+                          term:
+                            description: Term is the term that it is about.
+                            type: string
+                        required:
+                        - at
+                        - event
+                        - id
+                        - reason
+                        type: object
+                      type: array
+                    retryAt:
+                      description: RetryAt is when the next attempt is made.
+                      format: date-time
+                      type: string
+                    secret:
+                      description: Secret is the name of the webhook's Secret.
+                      type: string
+                  required:
+                  - secret
+                  type: object
+                type: array
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes, or -1 before the first.
@@ -2254,6 +2759,68 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.schedule.cron
+          message: must be five fields (minute, hour, day, month and weekday), such
+            as '0 6 2 3,9 *'
+          rule: '!has(self.spec.schedule) || !has(self.spec.schedule.cron) || self.spec.schedule.cron.matches(r''^\s*(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|(?i:(\b0*([1-5]?[0-9])\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*(1?[0-9]|2[0-3])\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*([1-9]|[12][0-9]|3[01])\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*([1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b|/\+?[0-9]+|[-+,*?])+\s+(\b0*([0-7]|sun|mon|tue|wed|thu|fri|sat)\b|/\+?[0-9]+|[-+,*?])+))\s*$'')
+            || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
+            c.reason == ''InvalidSpec'')'
+        - fieldPath: .spec.schedule.timeZone
+          message: schedule.timeZone must be an IANA name, such as Asia/Seoul
+          rule: '!has(self.spec.schedule) || !has(self.spec.schedule.timeZone) ||
+            timestamp(0).getHours(self.spec.schedule.timeZone) >= 0 || has(self.status)
+            && has(self.status.conditions) && self.status.conditions.exists(c, c.reason
+            == ''InvalidSpec'')'
+        - fieldPath: .spec.schedule.terms
+          message: each at in schedule.terms must be a date that exists, such as 2027-03-02T06:00
+          rule: '!has(self.spec.schedule) || !has(self.spec.schedule.terms) || self.spec.schedule.terms.all(t,
+            timestamp(t.at + ''0000-00-00T00:00:00Z''.substring(size(t.at))).getHours()
+            >= 0) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
+            c.reason == ''InvalidSpec'')'
+        - fieldPath: .spec.schedule.terms
+          message: 'two terms begin at the same time: change or remove one'
+          rule: '!has(self.spec.schedule) || !has(self.spec.schedule.terms) || self.spec.schedule.terms.all(a,
+            self.spec.schedule.terms.exists_one(b, a.at == b.at)) || has(self.status)
+            && has(self.status.conditions) && self.status.conditions.exists(c, c.reason
+            == ''InvalidSpec'')'
+        - fieldPath: .spec.cohort.term
+          message: cohort.history needs cohort.term, the column that holds each record's
+            term
+          rule: '!has(self.spec.cohort.history) || has(self.spec.cohort.term) || has(self.status)
+            && has(self.status.conditions) && self.status.conditions.exists(c, c.reason
+            == ''InvalidSpec'')'
+        - fieldPath: .spec.cohort.id
+          message: cohort.term needs cohort.id, to follow a student across terms
+          rule: '!has(self.spec.cohort.term) || self.spec.cohort.term == '''' || has(self.spec.cohort.id)
+            || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
+            c.reason == ''InvalidSpec'')'
+        - fieldPath: .spec.cohort.outcome
+          message: cohort.outcome.column must name the column that says who dropped
+            out
+          rule: has(self.spec.cohort.outcome.column) || has(self.spec.cohort.history)
+            || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
+            c.reason == 'InvalidSpec')
+        - fieldPath: .spec.cohort.outcome.dropout
+          message: must list the statuses that mean the student left
+          rule: '!has(self.spec.cohort.outcome.column) || self.spec.cohort.outcome.column
+            == '''' || has(self.spec.cohort.outcome.dropout) || has(self.status) &&
+            has(self.status.conditions) && self.status.conditions.exists(c, c.reason
+            == ''InvalidSpec'')'
+        - fieldPath: .spec.selection.confidence
+          message: must be from 50% to below 100%, such as 90%
+          rule: '!has(self.spec.selection) || !has(self.spec.selection.confidence)
+            || self.spec.selection.confidence.matches(''^[5-9][0-9]'') || has(self.status)
+            && has(self.status.conditions) && self.status.conditions.exists(c, c.reason
+            == ''InvalidSpec'')'
+        - fieldPath: .spec.selection.capacity
+          message: must be a count above 0, such as 600, or a share of the roster,
+            such as 10%
+          rule: '!has(self.spec.selection) || !has(self.spec.selection.capacity) ||
+            (type(self.spec.selection.capacity) == int ? self.spec.selection.capacity
+            > 0 : self.spec.selection.capacity.matches(r''^$|^\+?0*[1-9][0-9]*$|%$''))
+            || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
+            c.reason == ''InvalidSpec'')'
     served: true
     storage: true
     subresources:
