@@ -5,6 +5,8 @@ package badinput
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 )
 
 type marked struct{ error }
@@ -17,3 +19,16 @@ func Errorf(format string, args ...any) error { return marked{fmt.Errorf(format,
 
 // Is reports whether err, or an error that it wraps, came from [Errorf].
 func Is(err error) bool { return errors.As(err, new(marked)) }
+
+// Quoted names the first few of some columns or terms in a message.
+func Quoted(names []string) string {
+	const most = 8
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -2,7 +2,6 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -174,28 +173,6 @@ func (d *draft) strayError(kind string, regular func(meaning) bool) error {
 	return d.errorAt(row, "the cell is not a %s, unlike others in the column; correct or empty it, or name the column in cohort.categorical or cohort.exclude", kind)
 }
 
-// serial reports whether a column of numbers numbers the students: its values are whole, all
-// different, and either all of one length or nearly consecutive.
-func (d *draft) serial() bool {
-	const enough = 100 // fewer amounts are often all different
-	if d.present() < enough {
-		return false
-	}
-	seen := map[float64]bool{}
-	low, high := math.Inf(1), 0.0
-	for row := range d.forms {
-		value, f := d.number(row)
-		if f == missing {
-			continue
-		}
-		if seen[value] || value < 0 || value != math.Trunc(value) {
-			return false
-		}
-		seen[value], low, high = true, min(low, value), max(high, value)
-	}
-	return d.count[digits] > 0 || len(formatNumber(low)) == len(formatNumber(high)) || high-low < 2*float64(len(seen))
-}
-
 // number returns a row's value and form, be it a bare number or an amount.
 func (d *draft) number(row int) (float64, form) {
 	i, ok := d.wordAt(row)
@@ -206,32 +183,4 @@ func (d *draft) number(row int) (float64, form) {
 		return m.value, m.form
 	}
 	return math.NaN(), missing
-}
-
-// personalNames are headers of people's names, which repeat too often to be told by counting.
-var personalNames = regexp.MustCompile(`^((student|first|last|middle|given|family|full|preferred|sur|fore|nick)*name|` +
-	`nome(completo|doaluno)?|sobrenome|nombres?|apellidos?|(pre)?nom|(vor|nach)name|` + letters("이름") + `|` + letters("성명") + `|姓名|氏名)$`)
-
-// personal reports whether a column of words tells students apart instead of grouping them.
-func (d *draft) personal() bool {
-	levels, addresses := map[string]bool{}, 0
-	for _, m := range d.meanings {
-		if m.level != "" {
-			levels[m.level] = true
-		}
-		if isAddress(m.level) {
-			addresses += m.cells
-		}
-	}
-	distinct, present := len(levels)+d.distinctNumbers(maxLevels+1), d.present()
-	return addresses*2 > present ||
-		distinct >= 8 && distinct == present ||
-		distinct >= 20 && distinct*2 > present ||
-		distinct >= 1000 && distinct*12 > present || // a student's name on each of their terms
-		distinct > maxLevels
-}
-
-func isAddress(text string) bool {
-	user, host, _ := strings.Cut(text, "@")
-	return user != "" && strings.Contains(host, ".")
 }

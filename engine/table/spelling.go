@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -144,4 +145,10 @@ func letters(name string) string {
 		}
 		return -1
 	}, norm.NFD.String(Fold(name)))
+}
+
+// Among reports whether a list of column names holds the given one, by [Fold].
+func Among(names []string, name string) bool {
+	name = Fold(name)
+	return slices.ContainsFunc(names, func(other string) bool { return Fold(other) == name })
 }

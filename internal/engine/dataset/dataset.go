@@ -26,24 +26,6 @@ func (m *Matrix) Take(rows []int32) *Matrix {
 	return taken
 }
 
-// AllRows returns the numbers of the first count rows.
-func AllRows(count int) []int32 {
-	rows := make([]int32, count)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	return rows
-}
-
-// Gather returns the values at the given rows.
-func Gather[T any](values []T, rows []int32) []T {
-	gathered := make([]T, len(rows))
-	for i, row := range rows {
-		gathered[i] = values[row]
-	}
-	return gathered
-}
-
 // Dataset is training rows with their outcomes. It is not changed once built.
 type Dataset struct {
 	*Matrix
