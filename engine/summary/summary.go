@@ -92,6 +92,8 @@ type Finding struct {
 	Check   string `json:"check"`
 	Message string `json:"message"`
 	Holds   bool   `json:"holds,omitempty"`
+	// Columns are those that it is about, if any.
+	Columns []string `json:"columns,omitempty"`
 }
 
 // TermResult compares a past list with what then happened.

@@ -1,0 +1,96 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+)
+
+// Data is what the stages before selection made of a snapshot.
+type Data struct {
+	Spec    spec.Cohort
+	Records *records.Records
+	*label.Labels
+	Layout feature.Layout
+	Frame  feature.Frame
+	// Blank names the columns that the roster has no values in yet.
+	Blank []string
+}
+
+// Reference is what a model file keeps to judge later files by.
+type Reference struct {
+	// Ranges are by feature name.
+	Ranges map[string]Range `json:"ranges,omitzero"`
+	// Relax names the checks that only report.
+	Relax []spec.Check `json:"relax,omitempty"`
+}
+
+// Findings are what checks noticed, in order.
+type Findings []summary.Finding
+
+func (f *Findings) add(name spec.Check, holds bool, format string, args ...any) {
+	*f = append(*f, summary.Finding{Check: string(name), Message: fmt.Sprintf(format, args...), Holds: holds})
+}
+
+// relaxed lets the relaxed checks only report.
+func (r Reference) relaxed(findings Findings) Findings {
+	for i, f := range findings {
+		findings[i].Holds = f.Holds && !slices.Contains(r.Relax, spec.Check(f.Check))
+	}
+	return findings
+}
+
+// Check judges the data, and returns what later files are to be judged by.
+func (d Data) Check(ctx context.Context) (Findings, Reference, error) {
+	ranges, outside := d.ranges()
+	leaks, err := d.leaks(ctx)
+	reference := Reference{ranges, cmp.Or(d.Spec.Checks, &spec.Checks{}).Relax}
+	return reference.relaxed(slices.Concat(d.blank(), outside, d.terms(), leaks)), reference, err
+}
+
+// unlikeTraining explains the usual reason why a flat cohort's roster is unlike its training rows.
+func unlikeTraining(shape records.Shape) string {
+	if shape != records.Flat {
+		return ""
+	}
+	return " Rows of finished students do not resemble those of enrolled ones, whose records are all short: give the term records as a history cohort (cohort.history)."
+}
+
+func (d Data) blank() (f Findings) {
+	const message = "The roster has no values yet in %s, so training does without them too."
+	switch shape := d.Records.Schema.Shape; {
+	case shape != records.History && len(d.Blank) > len(d.Frame.Features): // a history still has the earlier terms' values
+		f.add(spec.CheckBlankColumns, true, message+" That is most of the columns.%s", badinput.Quoted(d.Blank), unlikeTraining(shape))
+	case len(d.Blank) > 0:
+		f.add(spec.CheckBlankColumns, false, message, badinput.Quoted(d.Blank))
+	}
+	return f
+}
+
+// sample returns evenly spread rows, enough for any check.
+func sample(rows []int32) []int32 {
+	const most = 20_000
+	sampled := make([]int32, min(most, len(rows)))
+	for i := range sampled {
+		sampled[i] = rows[i*len(rows)/len(sampled)]
+	}
+	return sampled
+}
+
+// Stop returns the error of a finding that ends a run before it trains, or nil.
+func (f Findings) Stop() error {
+	for _, finding := range f {
+		if finding.Holds && finding.Check == string(spec.CheckLeak) {
+			return badinput.Errorf("%s", finding.Message)
+		}
+	}
+	return nil
+}

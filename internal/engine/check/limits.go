@@ -1,0 +1,67 @@
+// Package check judges a snapshot's data and a selection's result. This file holds the limits, which
+// docs/checks.md states for users.
+package check
+
+import "math"
+
+const (
+	// fewestRows of each kind are needed before a column or a roster is judged.
+	fewestRows = 10
+	// sure is how many standard errors a difference must span.
+	sure = 4
+
+	leakAUC       = 0.98
+	hindsightAUC  = 0.90
+	leakEmptiness = 0.95 // balanced accuracy of being empty
+	// A column leaks when filled for leakFilled of the dropouts, and for a hundredth as much of the others.
+	leakFilled = 0.25
+	lastCopied = 0.9
+	// daysToEnter allows for a nominal start of term that is up to a year early.
+	daysToEnter = 730
+
+	outsideShare = 0.5
+	outsideTail  = 0.01
+	rareMissing  = 0.1
+	// A number is on another scale when offScale times beyond all that were seen. That holds downwards
+	// too where the smallest was clearOfZero of the largest.
+	offScale     = 2
+	clearOfZero  = 0.05
+	recodedShare = 0.1
+
+	leavingOdds    = 2
+	completionOdds = 4
+	recentYears    = 4
+	usualShare     = 0.6
+
+	chanceAUC    = 0.55
+	chanceErrors = 2.5
+	tooGoodAUC   = 0.995
+	listedOdds   = 5
+	listedPoints = 0.1
+)
+
+// noSignal reports whether a ROC AUC could be chance. The standard error is that of Mann and
+// Whitney's U when there is no signal.
+func noSignal(auc float64, dropouts, others int) bool {
+	n, m := float64(dropouts), float64(others)
+	return auc < max(chanceAUC, 0.5+chanceErrors*math.Sqrt((n+m+1)/(12*n*m)))
+}
+
+// farMore reports whether the share of a roster is far above the validated one.
+func farMore(share, validated float64, roster int) bool {
+	return roster >= fewestRows && share-validated >= listedPoints && exceeds(share, validated, listedOdds) && surelyDiffers(share, validated, roster)
+}
+
+// tooFew reports whether an export has far fewer students than usual.
+func tooFew(students, usual int) bool {
+	return float64(students) < usualShare*float64(usual) && float64(usual-students) > sure*math.Sqrt(float64(usual))
+}
+
+// exceeds reports whether the odds of p are at least factor times those of q.
+func exceeds(p, q, factor float64) bool { return p*(1-q) >= factor*q*(1-p) }
+
+// surelyDiffers reports whether a share among n is too far from another to be chance.
+func surelyDiffers(p, q float64, n int) bool {
+	mean := (p + q) / 2
+	return math.Abs(p-q) > sure*math.Sqrt(mean*(1-mean)/float64(n))
+}

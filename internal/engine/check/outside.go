@@ -1,0 +1,73 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
+)
+
+// ranges returns what each column held in training, and compares the roster with that.
+func (d Data) ranges() (ranges map[string]Range, f Findings) {
+	var outside []string
+	ranges = map[string]Range{}
+	labelled, roster := sample(d.Labelled), sample(d.Roster)
+	for _, direct := range d.Frame.Direct {
+		feature, values := d.Frame.Features[direct.Feature], d.Frame.Values[direct.Feature]
+		if d.describesTerms(values, labelled) {
+			continue
+		}
+		training := dataset.Gather(values, labelled)
+		seen := NewRange(feature, training, dataset.Gather(values, d.Roster))
+		if seen.Outside(feature, dataset.Gather(values, roster)) {
+			outside, seen = append(outside, direct.Column), NewRange(feature, training, nil)
+		}
+		ranges[feature.Name] = seen
+	}
+	if len(outside) > 0 {
+		f.add(spec.CheckOutsideTraining, true, "Most of the roster lies outside what training saw in %s. Look for a change of scale or coding, or exclude the columns.%s",
+			badinput.Quoted(slices.Compact(outside)), unlikeTraining(d.Records.Schema.Shape))
+	}
+	return ranges, f
+}
+
+// Admits compares students to score with the ranges. Only a whole roster has to be spread as the
+// training rows were.
+func (r Reference) Admits(frame feature.Frame, roster []int32, whole bool) (f Findings) {
+	var outside, blank []string
+	roster = sample(roster)
+	for _, direct := range frame.Direct {
+		feature, values := frame.Features[direct.Feature], dataset.Gather(frame.Values[direct.Feature], roster)
+		switch seen, kept := r.Ranges[feature.Name]; {
+		case !kept || len(values) == 0:
+		case seen.Recoded(feature, values) || whole && seen.Outside(feature, values):
+			outside = append(outside, direct.Column)
+		case !seen.Gaps && len(present(values)) == 0:
+			blank = append(blank, direct.Column)
+		}
+	}
+	if len(blank) > 0 {
+		f.add(spec.CheckBlankColumns, false,
+			"No student here has a value in %s, which training seldom lacked, so the scores are less sure. Score them again when the values are in.", badinput.Quoted(slices.Compact(blank)))
+	}
+	if len(outside) > 0 {
+		f.add(spec.CheckOutsideTraining, true,
+			"The values of %s lie outside what the model was trained on. Export them on the same scale and with the same codes as then.", badinput.Quoted(slices.Compact(outside)))
+	}
+	return r.relaxed(f)
+}
+
+// describesTerms reports whether a feature, such as the year's inflation, has one value in each
+// term. A new term may well bring a new one.
+func (d Data) describesTerms(values []float32, rows []int32) bool {
+	ofTerm := map[int32]float32{}
+	for _, row := range rows {
+		if known, ok := ofTerm[d.Term[row]]; ok && known != values[row] {
+			return false
+		}
+		ofTerm[d.Term[row]] = values[row]
+	}
+	return true
+}

@@ -1,0 +1,44 @@
+package label
+
+import "github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+
+// known is whether a student left after a term, whether or not that is learned from.
+type known struct {
+	student, term int32
+	left          bool
+}
+
+// Outcomes reports, by key, whether each student of a past term left. It holds those whose outcome
+// is known. A flat cohort ignores the term, and knows nobody without cohort.id, since row numbers
+// mean nothing in another snapshot.
+func (l *Labels) Outcomes(term string) map[string]bool {
+	at, outcomes := l.Timeline.Index(term), map[string]bool{}
+	for _, k := range l.known {
+		if k.term == at {
+			outcomes[l.keys[k.student]] = k.left
+		}
+	}
+	return outcomes
+}
+
+// KnownTerms returns the terms whose outcomes are known, oldest first.
+func (l *Labels) KnownTerms() (names []string) {
+	for _, term := range l.Census {
+		if term.Known > 0 && term.Name != "" {
+			names = append(names, term.Name)
+		}
+	}
+	return names
+}
+
+// Spelling returns a term, given in any spelling, as the data spells it, or "" if it has no such term.
+func (l *Labels) Spelling(term string) string {
+	return dataset.Pick(l.Timeline.Names, []int32{l.Timeline.Index(term)}, "")[0]
+}
+
+// Precedes reports whether a term, in any spelling, came before the roster's. No term does in a
+// flat cohort.
+func (l *Labels) Precedes(term string) bool {
+	at := l.Timeline.Index(term)
+	return at >= 0 && at < l.Timeline.Last()
+}
