@@ -7,13 +7,14 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 // before returns the earlier runs that this roster may know of: none of its own term or a later one.
 func before(c *cohort.Cohort, request Request) []Earlier {
 	return slices.DeleteFunc(slices.Clone(request.Earlier), func(run Earlier) bool {
 		term := run.Summary.Cohort.RosterTerm
-		if term == "" || c.Shape == cohort.Flat {
+		if term == "" || c.Layout.Shape == records.Flat {
 			return request.AsOf != ""
 		}
 		return !c.Precedes(term)
@@ -31,7 +32,7 @@ func (s *Study) previous() *Earlier {
 // CheckAgainst compares the cohort with a published run that is not among the request's Earlier.
 // It changes neither model nor list.
 func (s *Study) CheckAgainst(previous *summary.Run) []summary.Finding {
-	return s.cohort.CheckAgainst(previous)
+	return s.cohort.Layout.Against(previous, s.request.Cohort, s.cohort.Summary, s.cohort.Labels)
 }
 
 // incumbent returns the candidates that made a group's last published model.

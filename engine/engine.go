@@ -10,6 +10,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
@@ -18,7 +19,7 @@ type Request struct {
 	Cohort    spec.Cohort
 	Selection spec.Selection
 	// Source opens the cohort's paths.
-	Source cohort.Source
+	Source Source
 	// AsOf hides everything recorded after this term ended.
 	AsOf string
 	// Earlier holds the runs published for earlier terms, newest first.
@@ -33,6 +34,9 @@ type Request struct {
 	// Checkpoints, if set, keeps finished tasks for shards and later attempts of this same request.
 	Checkpoints Checkpoints
 }
+
+// Source opens one of a cohort's paths: a file, or the parts under a prefix.
+type Source = records.Source
 
 // Checkpoints keeps finished tasks.
 type Checkpoints = selection.Checkpoints

@@ -28,10 +28,10 @@ func (r *Result) Files() (map[string][]byte, error) {
 		"list.csv":        list.CSV(),
 		"list.xlsx":       workbook,
 		"scores.csv":      r.Ranking.ScoreSheet().CSV(),
-		"leaderboard.csv": records(&r.Summary, leaderboard).CSV(),
-		"test.csv":        records(&r.Summary, testTable).CSV(),
+		"leaderboard.csv": sheetOf(&r.Summary, leaderboard).CSV(),
+		"test.csv":        sheetOf(&r.Summary, testTable).CSV(),
 	}
-	optional := map[string]table.Sheet{"forecasts.csv": records(&r.Summary, forecastTable), "repeats.csv": records(&r.Summary, repeatsTable)}
+	optional := map[string]table.Sheet{"forecasts.csv": sheetOf(&r.Summary, forecastTable), "repeats.csv": sheetOf(&r.Summary, repeatsTable)}
 	for name, sheet := range optional {
 		if len(sheet.Rows) > 0 {
 			files[name] = sheet.CSV()
@@ -69,8 +69,8 @@ func (r *record) counts(c summary.Counts) *record {
 		figure("listSize", float64(c.ListSize))
 }
 
-// records makes a sheet of each group's rows. A table calls row to start each of its rows.
-func records(run *summary.Run, rowsOf func(s *summary.Selection, row func() *record)) table.Sheet {
+// sheetOf makes a sheet of each group's rows. A table calls row to start each of its rows.
+func sheetOf(run *summary.Run, rowsOf func(s *summary.Selection, row func() *record)) table.Sheet {
 	var all []*record
 	selections := run.Selections()
 	for _, group := range slices.Sorted(maps.Keys(selections)) {

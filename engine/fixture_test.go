@@ -12,7 +12,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
 // quick is a selection with two small learners.
@@ -23,7 +22,7 @@ func quick(preset spec.Preset) spec.Selection {
 	}
 }
 
-func inMemory(files map[string][]byte) cohort.Source {
+func inMemory(files map[string][]byte) engine.Source {
 	return func(_ context.Context, path string) ([]table.File, error) {
 		return []table.File{table.Bytes(path, files[path])}, nil
 	}

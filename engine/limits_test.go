@@ -170,7 +170,7 @@ func TestALateStudentIsJudgedAsTheRosterWas(t *testing.T) {
 			id := result.Ranking.Cohort.Key(student.Row)
 			own := records[slices.IndexFunc(records, func(record []string) bool { return slices.Contains(record, id) })]
 			late := table.Sheet{Header: records[0], Numeric: slices.Repeat([]bool{true}, len(own)), Rows: [][]string{own}}
-			_, list, err := engine.Score(t.Context(), result.Model, inMemory(map[string][]byte{"late": late.CSV()}), "late", "")
+			_, list, err := engine.Score(t.Context(), result.Model, engine.Roster{Source: inMemory(map[string][]byte{"late": late.CSV()}), Path: "late"})
 			if err != nil || (list.Size == 1) != student.Listed {
 				t.Fatalf("%s: rank %d has listed=%v, but alone gives %+v, %v", name, student.Rank, student.Listed, list, err)
 			}

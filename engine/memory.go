@@ -29,7 +29,7 @@ func (s *Study) Memory(threads int) int64 {
 	for _, u := range s.units {
 		validated := 0
 		for _, fold := range u.problems[0].Plan.Folds {
-			validated += len(fold.Held)
+			validated += len(fold.Eval)
 		}
 		rows, holdout, selections = max(rows, len(u.problems[0].Rows)), max(holdout, validated), selections+len(u.problems)
 	}

@@ -37,7 +37,7 @@ func (p published) score(ctx context.Context, file *model.File) error {
 	if history := p.request.Cohort.History; history != nil {
 		students = history.Students
 	}
-	ranking, _, err := engine.Score(ctx, file, p.request.Source, p.request.Cohort.Path, students)
+	ranking, _, err := engine.Score(ctx, file, engine.Roster{Source: p.request.Source, Path: p.request.Cohort.Path, Students: students})
 	if err != nil {
 		return err
 	}

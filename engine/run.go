@@ -7,7 +7,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
@@ -104,7 +104,7 @@ func (s *Study) summary(list *listing.List) summary.Run {
 			selected.Pooled = s.cohort.Group != nil && u.name == ""
 			groups[group] = &selected
 		}
-		run.Findings = append(run.Findings, s.cohort.CheckResult(u.checked(list.ScoredBy(u.name)))...)
+		run.Findings = append(run.Findings, s.cohort.Layout.Believes(u.checked(list.ScoredBy(u.name)), s.cohort.Layout.Shape)...)
 	}
 	if s.cohort.Group == nil {
 		run.Selection = groups[""]
@@ -115,10 +115,10 @@ func (s *Study) summary(list *listing.List) summary.Run {
 }
 
 // checked is what the checks on a finished selection look at.
-func (u *unit) checked(roster []*listing.Student) cohort.Result {
+func (u *unit) checked(roster []*listing.Student) check.Result {
 	selected := u.published().Summary
 	validated := u.published().Validation.Scored()
-	return cohort.Result{
+	return check.Result{
 		Group: u.name, ROCAUC: selected.Leaderboard[selected.Selected].ROCAUC,
 		Dropouts: len(validated.Left), Others: len(validated.Stayed), ValidatedShare: validated.ShareAt(selected.Threshold),
 		Roster: len(roster), RosterShare: metric.Share(roster, func(s *listing.Student) bool { return s.Score >= selected.Threshold }),

@@ -16,6 +16,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
@@ -27,12 +28,12 @@ func TestTestRowsInfluenceNeitherChoiceNorThreshold(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan, err := loaded.Plan(loaded.Labelled, cohort.Random, 0)
+	plan, err := split.New(loaded.Labels, loaded.Labelled, split.Random, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	inTest := map[string]bool{}
-	for _, row := range plan.Test.Held {
+	for _, row := range plan.Test.Eval {
 		inTest[loaded.Key(row)] = true
 	}
 	// Test rows get extreme numbers, and categories that no other row has.
@@ -122,7 +123,7 @@ func TestASavedModelGivesTheSameScoresAndList(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ranking, _, err := engine.Score(t.Context(), loaded, inMemory(files), described.Path, described.History.Students)
+	ranking, _, err := engine.Score(t.Context(), loaded, engine.Roster{Source: inMemory(files), Path: described.Path, Students: described.History.Students})
 	if err == nil {
 		err = engine.Explain(t.Context(), ranking)
 	}

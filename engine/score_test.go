@@ -13,7 +13,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
@@ -48,17 +47,17 @@ func (p published) decode(t *testing.T) *model.File {
 
 func TestScoringNamesWhatALateStudentLacks(t *testing.T) {
 	file := college(t).decode(t)
-	late := func(record string) cohort.Source {
+	late := func(record string) engine.Source {
 		return inMemory(map[string][]byte{"late": []byte("id,gpa,exam,day,campus,debt,status\nL1," + record)})
 	}
-	ranking, _, err := engine.Score(t.Context(), file, late(",70,0,north,no,"), "late", "")
+	ranking, _, err := engine.Score(t.Context(), file, engine.Roster{Source: late(",70,0,north,no,"), Path: "late"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if found := ranking.Cohort.Findings; len(found) != 1 || !strings.Contains(found[0].Message, `a value in "gpa",`) {
 		t.Errorf("without a grade: %+v", found)
 	}
-	if _, _, err = engine.Score(t.Context(), file, late("3,70,0,north,no,admitted"), "late", ""); !badinput.Is(err) || !strings.Contains(err.Error(), "leave the cell empty") {
+	if _, _, err = engine.Score(t.Context(), file, engine.Roster{Source: late("3,70,0,north,no,admitted"), Path: "late"}); !badinput.Is(err) || !strings.Contains(err.Error(), "leave the cell empty") {
 		t.Errorf("with a new status: %v", err)
 	}
 }
@@ -70,7 +69,7 @@ func TestScoringRefusesAnotherScaleOrCoding(t *testing.T) {
 		for i := range students {
 			late = fmt.Appendf(late, "L%d,%s\n", i, record)
 		}
-		_, _, err := engine.Score(t.Context(), file, inMemory(map[string][]byte{"late": late}), "late", "")
+		_, _, err := engine.Score(t.Context(), file, engine.Roster{Source: inMemory(map[string][]byte{"late": late}), Path: "late"})
 		return err
 	}
 	for _, students := range []int{1, 15, 200} {
@@ -109,7 +108,7 @@ func TestEachNewStudentOfAHistoryIsScoredUnlessRescaled(t *testing.T) {
 				}
 				return records
 			})
-			ranking, _, err := engine.Score(t.Context(), file, inMemory(own), described.Path, described.History.Students)
+			ranking, _, err := engine.Score(t.Context(), file, engine.Roster{Source: inMemory(own), Path: described.Path, Students: described.History.Students})
 			if scale == 1 && err != nil || scale*latest > 10 && err == nil && len(ranking.Students) > 0 {
 				t.Fatalf("a GPA of %v: %v", scale*latest, err)
 			}
@@ -119,7 +118,7 @@ func TestEachNewStudentOfAHistoryIsScoredUnlessRescaled(t *testing.T) {
 
 func TestReasonsSayYesAndNo(t *testing.T) {
 	late := inMemory(map[string][]byte{"late": []byte("id,gpa,exam,day,campus,debt\nL1,1,70,0,north,1\n")})
-	ranking, _, err := engine.Score(t.Context(), college(t).decode(t), late, "late", "")
+	ranking, _, err := engine.Score(t.Context(), college(t).decode(t), engine.Roster{Source: late, Path: "late"})
 	if err == nil {
 		err = engine.Explain(t.Context(), ranking)
 	}

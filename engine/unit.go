@@ -9,6 +9,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // leastGroupDropouts is the fewest dropouts with which a group gets a model of its own.
@@ -48,7 +49,7 @@ func (s *Study) plan() error {
 	for i, u := range s.units {
 		for repeat := range max(1, int(s.request.Selection.Repeats)) {
 			seed := uint64(s.request.Selection.Seed) + uint64(repeat)
-			plan, err := c.Plan(labelled[u.name], s.procedure.Method, seed)
+			plan, err := split.New(c.Labels, labelled[u.name], s.procedure.Method, seed)
 			if err != nil {
 				return inGroup(u.name, err)
 			}

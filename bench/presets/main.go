@@ -22,6 +22,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 var (
@@ -73,7 +74,7 @@ func falsePositives(ctx context.Context, c *cohort.Cohort, preset spec.Preset) (
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for seed := range counts {
 		group.Go(func() error {
-			plan, err := c.Plan(c.Labelled, procedure.Method, uint64(seed))
+			plan, err := split.New(c.Labels, c.Labelled, procedure.Method, uint64(seed))
 			if err != nil {
 				return err
 			}

@@ -8,10 +8,11 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // measure returns our mean over the folds for each of the peer's candidates, at its setting.
-func measure(ctx context.Context, c *cohort.Cohort, folds []cohort.Split, theirs peer.Run, seed uint64) (map[string]peer.Result, error) {
+func measure(ctx context.Context, c *cohort.Cohort, folds []split.Split, theirs peer.Run, seed uint64) (map[string]peer.Result, error) {
 	each := make([]map[string]peer.Result, len(folds))
 	var group errgroup.Group
 	for i, fold := range folds {

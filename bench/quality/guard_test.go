@@ -7,7 +7,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
 	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 
@@ -30,7 +30,7 @@ func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			plan, err := loaded.Plan(loaded.Labelled, cohort.Random, 0)
+			plan, err := split.New(loaded.Labels, loaded.Labelled, split.Random, 0)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -12,7 +12,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	sheets "github.com/dropout-operator/dropout-operator/engine/table"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/report"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
@@ -57,7 +56,7 @@ func timed(do func() error) (float64, error) {
 	return time.Since(start).Seconds(), err
 }
 
-func inFolder(folder string) cohort.Source {
+func inFolder(folder string) engine.Source {
 	return func(_ context.Context, path string) ([]sheets.File, error) {
 		content, err := os.ReadFile(filepath.Join(folder, path))
 		return []sheets.File{sheets.Bytes(path, content)}, err

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/propose"
 )
 
 const proposedManifest = `apiVersion: dropout-operator.io/v1alpha1
@@ -45,7 +45,7 @@ func newInitCommand() *cobra.Command {
 				return err
 			}
 			defer snapshot.Close()
-			proposed, notes, err := cohort.Propose(cmd.Context(), snapshot.Open, args[0], students, format)
+			proposed, notes, err := propose.Cohort(cmd.Context(), snapshot.Open, args[0], students, format)
 			if err != nil {
 				return err
 			}

@@ -34,13 +34,12 @@ or coding than in training stops the command, unless you give --relax outside-tr
 			if err != nil {
 				return err
 			}
-			file.Layout.Format, file.Layout.Relax = format, append(file.Layout.Relax, relax...)
 			snapshot, err := fetchFiles(cmd.Context(), args[0], students)
 			if err != nil {
 				return err
 			}
 			defer snapshot.Close()
-			ranking, list, err := engine.Score(cmd.Context(), file, snapshot.Open, args[0], students)
+			ranking, list, err := engine.Score(cmd.Context(), file, engine.Roster{Source: snapshot.Open, Path: args[0], Students: students, Format: format, Relax: relax})
 			if err != nil {
 				return err
 			}
@@ -74,9 +73,6 @@ func printScored(out io.Writer, ranking *listing.Ranking, list summary.List) {
 	}
 	if list.Unseen > 0 {
 		fmt.Fprintf(out, "%d values are categories that the model never saw, and counted as missing.\n", list.Unseen)
-	}
-	if ranking.Cohort.Layout.Ranges == nil {
-		fmt.Fprintln(out, "This model file keeps no ranges, so a change of scale or coding would go unnoticed. A new run's does.")
 	}
 	printFindings(out, ranking.Cohort.Findings)
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 // Past is an earlier ranking, by each student's key.
@@ -43,7 +43,7 @@ func ReadPast(scores []byte, grouped bool) (Past, error) {
 		if err != nil {
 			return nil, ranked.ErrMalformed
 		}
-		past[strings.Join(line.ID, cohort.KeySeparator)] = Verdict{risk, line.Rest[0] == "true"}
+		past[strings.Join(line.ID, records.KeySeparator)] = Verdict{risk, line.Rest[0] == "true"}
 	}
 	return past, nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/table"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 // column is one column of a sheet of students.
@@ -56,7 +56,7 @@ func (r *Ranking) ranked() []column {
 	)
 }
 
-func attribute(a cohort.Attribute) column {
+func attribute(a records.Attribute) column {
 	return column{a.Name, false, func(s *Student) string { return a.At(s.Row) }}
 }
 

@@ -71,7 +71,7 @@ func download(ctx context.Context, source storage.Reader, object storage.Object,
 	return err
 }
 
-// Open returns the files that one of the spec's paths names. It is a cohort.Source.
+// Open returns the files that one of the spec's paths names. It is an engine.Source.
 func (s *Snapshot) Open(_ context.Context, path string) ([]table.File, error) {
 	files, ok := s.files[path]
 	if !ok {

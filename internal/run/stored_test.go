@@ -48,7 +48,7 @@ func (w *world) scoresAsItDid(book *ledger.Ledger, stored *ledger.Manifest) {
 	snapshot := must(run.FetchNow(w.Context(), w.store, cohort, stored.Term))
 	defer snapshot.Close()
 	file := must(model.Decode(must(book.ReadFile(w.Context(), stored, ledger.ModelFile))))
-	ranking, _, err := engine.Score(w.Context(), file, snapshot.Open, cohort.Path, students)
+	ranking, _, err := engine.Score(w.Context(), file, engine.Roster{Source: snapshot.Open, Path: cohort.Path, Students: students})
 	check(err)
 	now := scoresByID(ranking.ScoreSheet().CSV())
 	then := scoresByID(must(book.ReadFile(w.Context(), stored, ledger.ScoresFile)))

@@ -15,6 +15,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn/learners"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // Run is one run of the peer.
@@ -39,14 +40,14 @@ func (r Result) Plus(other Result, weight float64) Result {
 }
 
 // Folds returns the peer's folds in the cohort's own row order.
-func (r Run) Folds(c *cohort.Cohort) ([]cohort.Split, error) {
+func (r Run) Folds(c *cohort.Cohort) ([]split.Split, error) {
 	foldOf := map[int]int{}
 	for fold, rows := range r.HeldRows {
 		for _, row := range rows {
 			foldOf[row] = fold
 		}
 	}
-	folds := make([]cohort.Split, len(r.HeldRows))
+	folds := make([]split.Split, len(r.HeldRows))
 	for _, row := range c.Labelled {
 		number, err := strconv.Atoi(c.ID[0].At(row))
 		if err != nil {
@@ -55,7 +56,7 @@ func (r Run) Folds(c *cohort.Cohort) ([]cohort.Split, error) {
 		heldIn, used := foldOf[number-1]
 		for i := range folds {
 			if used && i == heldIn {
-				folds[i].Held = append(folds[i].Held, row)
+				folds[i].Eval = append(folds[i].Eval, row)
 			} else if used {
 				folds[i].Train = append(folds[i].Train, row)
 			}
@@ -66,13 +67,13 @@ func (r Run) Folds(c *cohort.Cohort) ([]cohort.Split, error) {
 
 // Repeat fits our version of each of the peer's candidates on one fold, on one thread. No fit
 // reuses another's bins, so that each is timed alone.
-func (r Run) Repeat(ctx context.Context, c *cohort.Cohort, fold cohort.Split, seed uint64) (map[string]Result, error) {
+func (r Run) Repeat(ctx context.Context, c *cohort.Cohort, fold split.Split, seed uint64) (map[string]Result, error) {
 	dictionary := c.Frame.Dictionary(fold.Train)
 	x, _, err := dictionary.Encode(c.Frame, fold.Train)
 	if err != nil {
 		return nil, err
 	}
-	held, _, err := dictionary.Encode(c.Frame, fold.Held)
+	held, _, err := dictionary.Encode(c.Frame, fold.Eval)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func (r Run) Repeat(ctx context.Context, c *cohort.Cohort, fold cohort.Split, se
 		}
 		scores := models[0].Score(held)
 		seconds := time.Since(start).Seconds()
-		scored := metric.Score(scores, dataset.Gather(c.Left, fold.Held))
+		scored := metric.Score(scores, dataset.Gather(c.Left, fold.Eval))
 		results[name] = Result{scored.ROCAUC(), scored.AveragePrecision(), seconds}
 	}
 	return results, nil

@@ -34,12 +34,12 @@ func TestDegreesMayBeDates(t *testing.T) {
 
 	dated := conferred(f, time.DateOnly)
 	c := load(t, dated, s, cohort.Options{})
-	scored, err := c.Layout.Roster(t.Context(), dated.open, "terms.csv", "students.csv")
+	scored, err := c.Layout.Roster(t.Context(), dated.toScore("terms.csv", "students.csv"), someStudents)
 	if err != nil {
 		t.Fatal(err)
 	}
 	equal(t, "roster to score", keys(scored, scored.Roster), keys(c, c.Roster))
-	equal(t, "proposed column", propose(t, dated.open, "terms.csv", "students.csv").Outcome.DegreeTerm, "degree_term")
+	equal(t, "proposed column", proposed(t, dated.open, "terms.csv", "students.csv").Outcome.DegreeTerm, "degree_term")
 }
 
 func TestDegreeDatesAreRefusedWhereTheyAreUnclear(t *testing.T) {

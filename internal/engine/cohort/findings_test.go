@@ -6,6 +6,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
@@ -91,25 +92,25 @@ func TestChangesSinceThePreviousRunHold(t *testing.T) {
 	f := files(generated)
 	c := load(t, f, s, cohort.Options{})
 	previous := &summary.Run{Cohort: c.Summary, List: summary.List{Roster: len(c.Roster)}}
-	wantNoHolds(t, c.CheckAgainst(previous))
+	wantNoHolds(t, against(c, s, previous))
 
 	changed := f.edit("cohort.csv", func(r record) {
 		r["x01_new"], r["x10"] = r["x01"], r["x02"]
 		delete(r, "x01")
 	})
-	wantHolds(t, load(t, changed, s, cohort.Options{}).CheckAgainst(previous), spec.CheckChangedColumns, `{"x01_new": "x01"}`, `"x10" has changed from category to number`)
+	wantHolds(t, against(load(t, changed, s, cohort.Options{}), s, previous), spec.CheckChangedColumns, `{"x01_new": "x01"}`, `"x10" has changed from category to number`)
 	cured := s
 	cured.Aliases, cured.Exclude = map[string]string{"x01_new": "x01"}, []string{"x10"}
-	wantNoHolds(t, load(t, changed, cured, cohort.Options{}).CheckAgainst(previous))
+	wantNoHolds(t, against(load(t, changed, cured, cohort.Options{}), cured, previous))
 
 	half := f.rewrite("cohort.csv", func(r record) bool { return r["student_id"] <= "S0001000" })
-	wantHolds(t, load(t, half, s, cohort.Options{}).CheckAgainst(previous), spec.CheckRosterSize, "100 students to score", "had 200")
+	wantHolds(t, against(load(t, half, s, cohort.Options{}), s, previous), spec.CheckRosterSize, "100 students to score", "had 200")
 }
 
 func TestUnbelievableResultsHold(t *testing.T) {
 	c := load(t, pupils, pupilsSpec(), cohort.Options{})
 	result := func(auc float64, dropouts int, validated, share float64, roster int) []summary.Finding {
-		return c.CheckResult(cohort.Result{ROCAUC: auc, Dropouts: dropouts, Others: 1000, ValidatedShare: validated, RosterShare: share, Roster: roster})
+		return c.Layout.Believes(check.Result{ROCAUC: auc, Dropouts: dropouts, Others: 1000, ValidatedShare: validated, RosterShare: share, Roster: roster}, c.Layout.Shape)
 	}
 	wantNoHolds(t, result(0.96, 500, 0.4, 0.65, 800))
 	wantNoHolds(t, result(0.62, 500, 0.1, 0.5, 10))

@@ -17,6 +17,10 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
+	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 
@@ -27,7 +31,17 @@ func (f files) open(_ context.Context, path string) ([]table.File, error) {
 	return []table.File{table.Bytes(path, f[path])}, nil
 }
 
-func public(t *testing.T, folder string) cohort.Source {
+func (f files) toScore(path, students string) records.Request {
+	return records.Request{Source: f.open, Path: path, Students: students}
+}
+
+func someStudents(int) bool { return false }
+
+func against(c *cohort.Cohort, s spec.Cohort, previous *summary.Run) []summary.Finding {
+	return c.Layout.Against(previous, s, c.Summary, c.Labels)
+}
+
+func public(t *testing.T, folder string) records.Source {
 	t.Helper()
 	root := publicdata.Path(t, folder)
 	return func(_ context.Context, path string) ([]table.File, error) {
@@ -82,9 +96,9 @@ func load(t *testing.T, f files, s spec.Cohort, o cohort.Options) *cohort.Cohort
 	return c
 }
 
-func plan(t *testing.T, c *cohort.Cohort, m cohort.Method) cohort.Plan {
+func plan(t *testing.T, c *cohort.Cohort, m split.Method) split.Plan {
 	t.Helper()
-	p, err := c.Plan(c.Labelled, m, 1)
+	p, err := split.New(c.Labels, c.Labelled, m, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,9 +107,11 @@ func plan(t *testing.T, c *cohort.Cohort, m cohort.Method) cohort.Plan {
 
 // difference compares everything that reaches a model or a list.
 func difference(a, b *cohort.Cohort) string {
-	if diff := cmp.Diff(a, b, cmpopts.IgnoreUnexported(cohort.Cohort{}),
+	if diff := cmp.Diff(a, b, cmpopts.IgnoreUnexported(label.Labels{}),
+		// These follow the file's order of rows, or have no exported fields.
+		cmpopts.IgnoreFields(label.Labels{}, "Record", "Careers"), cmpopts.IgnoreFields(timeline.Timeline{}, "Calendar", "Column"),
 		// These name columns as the file spells them.
-		cmpopts.IgnoreFields(summary.Cohort{}, "Columns"), cmpopts.IgnoreFields(summary.Finding{}, "Message"),
+		cmpopts.IgnoreFields(summary.Cohort{}, "Columns"), cmpopts.IgnoreFields(summary.Finding{}, "Message", "Columns"),
 		cmp.Comparer(sameValues), cmp.Comparer(slices.Equal[[]int32]), cmp.Comparer(slices.Equal[[]bool]), cmp.Comparer(slices.Equal[[]string])); diff != "" {
 		return diff[:min(len(diff), 3000)]
 	}
@@ -114,8 +130,8 @@ func keys(c *cohort.Cohort, rows []int32) []string {
 	return names
 }
 
-// feature returns the values of the feature with the given label, or nil.
-func feature(c *cohort.Cohort, label string) []float32 {
+// valuesOf returns the values of the feature with the given label, or nil.
+func valuesOf(c *cohort.Cohort, label string) []float32 {
 	if j := slices.IndexFunc(c.Frame.Features, func(f dataset.Feature) bool { return f.Label == label }); j >= 0 {
 		return c.Frame.Values[j]
 	}
@@ -123,7 +139,7 @@ func feature(c *cohort.Cohort, label string) []float32 {
 }
 
 func ofRoster(c *cohort.Cohort, label string) []float32 {
-	if values := feature(c, label); values != nil {
+	if values := valuesOf(c, label); values != nil {
 		return dataset.Gather(values, c.Roster)
 	}
 	return nil

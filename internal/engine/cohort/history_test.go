@@ -56,7 +56,7 @@ func careersSpec(outcome spec.Outcome) spec.Cohort {
 func labels(c *cohort.Cohort) map[string]bool {
 	left := map[string]bool{}
 	for _, row := range c.Labelled {
-		left[c.Key(row)+" "+c.Terms[c.Term[row]]] = c.Left[row]
+		left[c.Key(row)+" "+c.Timeline.Names[c.Term[row]]] = c.Left[row]
 	}
 	return left
 }
@@ -129,9 +129,9 @@ func TestWhatATermsStartLacksIsHiddenInTrainingToo(t *testing.T) {
 			r["gpa"], r["credits_earned"], r["standing"] = "0.5", "3", "probation"
 		}
 	}), s, cohort.Options{})
-	rows := slices.DeleteFunc(slices.Clone(declared.Labelled), func(row int32) bool { return declared.Terms[declared.Term[row]] != "2020-1" })
+	rows := slices.DeleteFunc(slices.Clone(declared.Labelled), func(row int32) bool { return declared.Timeline.Names[declared.Term[row]] != "2020-1" })
 	for _, f := range declared.Frame.Features {
-		if other := feature(changed, f.Label); other != nil && !sameValues(dataset.Gather(feature(declared, f.Label), rows), dataset.Gather(other, rows)) {
+		if other := valuesOf(changed, f.Label); other != nil && !sameValues(dataset.Gather(valuesOf(declared, f.Label), rows), dataset.Gather(other, rows)) {
 			t.Errorf("%s sees the term's results", f.Label)
 		}
 	}
@@ -140,7 +140,7 @@ func TestWhatATermsStartLacksIsHiddenInTrainingToo(t *testing.T) {
 	}
 
 	s.History.KnownAtStart = nil
-	_, err := load(t, generated, s, cohort.Options{}).Layout.Roster(t.Context(), atStart("").open, "terms.csv", "students.csv")
+	_, err := load(t, generated, s, cohort.Options{}).Layout.Roster(t.Context(), atStart("").toScore("terms.csv", "students.csv"), someStudents)
 	wantBadInput(t, err, "the model relies on it")
 }
 
@@ -153,7 +153,7 @@ func TestARunningFigureCarriedIntoANewTermIsHidden(t *testing.T) {
 		}
 		last[r["student_id"]] = r["gpa"]
 	}), s, cohort.Options{})
-	if feature(c, "gpa, this term") != nil || feature(c, "credits attempted, this term") == nil {
+	if valuesOf(c, "gpa, this term") != nil || valuesOf(c, "credits attempted, this term") == nil {
 		t.Errorf("got %v", c.Layout.Variables)
 	}
 }

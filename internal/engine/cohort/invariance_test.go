@@ -12,11 +12,13 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
 // shapes returns a small cohort of each shape, with a date among its columns.
-func shapes() map[cohort.Shape]struct {
+func shapes() map[records.Shape]struct {
 	files files
 	spec  spec.Cohort
 } {
@@ -28,10 +30,10 @@ func shapes() map[cohort.Shape]struct {
 	school, schoolSpec := synthetic.School(150, 1)
 	university, universitySpec := synthetic.University(400, 1)
 	born := func(r record) { r["born"] = "1999-03-1" + r["student_id"][7:] }
-	return map[cohort.Shape]example{
-		cohort.Flat:    {files(flat).edit("cohort.csv", born), flatSpec},
-		cohort.ByTerm:  {files(school).edit("network.csv", born), schoolSpec},
-		cohort.History: {files(university).edit("students.csv", born), universitySpec},
+	return map[records.Shape]example{
+		records.Flat:    {files(flat).edit("cohort.csv", born), flatSpec},
+		records.ByTerm:  {files(school).edit("network.csv", born), schoolSpec},
+		records.History: {files(university).edit("students.csv", born), universitySpec},
 	}
 }
 
@@ -60,13 +62,13 @@ func TestNothingAfterTheAsOfTermMatters(t *testing.T) {
 			if diff := difference(a, b); diff != "" {
 				t.Errorf("as of %s: %s", asOf, diff)
 			}
-			equal(t, "plan", plan(t, a, cohort.Forward), plan(t, b, cohort.Forward))
+			equal(t, "plan", plan(t, a, split.Forward), plan(t, b, split.Forward))
 		}
 	}
 }
 
 func TestLaterTermsOfAByTermCohortDoNotMatter(t *testing.T) {
-	e := shapes()[cohort.ByTerm]
+	e := shapes()[records.ByTerm]
 	cut := e.files.rewrite("network.csv", func(r record) bool { return r["year"] <= "2023" })
 	if diff := difference(load(t, e.files, e.spec, cohort.Options{AsOf: "2023"}), load(t, cut, e.spec, cohort.Options{})); diff != "" {
 		t.Error(diff)
@@ -77,7 +79,7 @@ func TestLaterTermsOfAByTermCohortDoNotMatter(t *testing.T) {
 func TestTrainingRowsAreEarlierRosters(t *testing.T) {
 	f, s := synthetic.University(1500, 3)
 	then, now := load(t, f, s, cohort.Options{AsOf: "2021-1"}), load(t, f, s, cohort.Options{})
-	rows := slices.DeleteFunc(slices.Clone(now.Labelled), func(row int32) bool { return now.Terms[now.Term[row]] != "2021-1" })
+	rows := slices.DeleteFunc(slices.Clone(now.Labelled), func(row int32) bool { return now.Timeline.Names[now.Term[row]] != "2021-1" })
 	equal(t, "students", keys(now, rows), keys(then, then.Roster))
 	wantSameFeatures(t, then, now, rows)
 }
@@ -109,7 +111,7 @@ func TestAStoredLayoutBuildsTheSameFeaturesForAnyBatch(t *testing.T) {
 				t.Fatalf("%v: %s", err, stored)
 			}
 			students := ""
-			if shape == cohort.History {
+			if shape == records.History {
 				students = "students.csv"
 			}
 			for _, batch := range [][]string{keys(c, c.Roster), keys(c, c.Roster[3:5])} {
@@ -121,7 +123,7 @@ func TestAStoredLayoutBuildsTheSameFeaturesForAnyBatch(t *testing.T) {
 						return slices.Contains(batch, r["student_id"])
 					})
 				}
-				scored, err := layout.Roster(t.Context(), later.open, e.spec.Path, students)
+				scored, err := layout.Roster(t.Context(), later.toScore(e.spec.Path, students), someStudents)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
@@ -19,17 +18,9 @@ type Layout struct {
 	check.Reference
 }
 
-// Files are the students to score with a model.
-type Files struct {
-	Source records.Source
-	// Path has the snapshot's columns, and may lack the outcome. Students is a history's student table.
-	Path, Students string
-	Format         spec.Format
-}
-
-// Roster builds the features of the students to score. Nothing in the result is labelled. Whole says
-// whether so many students are a whole roster, which has to be spread as the training rows were.
-func (y Layout) Roster(ctx context.Context, f Files, whole func(students int) bool) (*Cohort, error) {
+// Roster reads the request's files by the layout, and builds the features of the students to score. Whole
+// says whether so many students are a whole roster, which has to be spread as the training rows were.
+func (y Layout) Roster(ctx context.Context, f records.Request, whole func(students int) bool) (*Cohort, error) {
 	r, err := y.read(ctx, f)
 	if err != nil {
 		return nil, err
@@ -50,9 +41,10 @@ func (y Layout) Roster(ctx context.Context, f Files, whole func(students int) bo
 	return newCohort(r, labels, frame.Frame, y, findings), y.RequireFilled(r, labels)
 }
 
-func (y Layout) read(ctx context.Context, f Files) (*records.Records, error) {
+func (y Layout) read(ctx context.Context, f records.Request) (*records.Records, error) {
 	history := y.Shape == records.History
-	if history != y.Career.Valid() || y.Shape != records.Flat && (y.Term == "" || len(y.ID) == 0 || !history && y.Shape != records.ByTerm) || !history && y.Career != nil {
+	keyed := y.Term != "" && len(y.ID) > 0
+	if sound := history && keyed && y.Career.Valid() || y.Career == nil && (y.Shape == records.Flat || y.Shape == records.ByTerm && keyed); !sound {
 		return nil, badinput.Errorf("the model file's layout is damaged: take model.json from its run again")
 	}
 	if !history && f.Students != "" {
@@ -65,5 +57,6 @@ func (y Layout) read(ctx context.Context, f Files) (*records.Records, error) {
 		}
 		kinds[v.Name] = v.Kind
 	}
-	return records.Request{Source: f.Source, Schema: y.Schema, Uses: y.ModelUses(kinds), Format: f.Format, Path: f.Path, Students: f.Students}.Read(ctx)
+	f.Schema, f.Uses = y.Schema, y.ModelUses(kinds)
+	return f.Read(ctx)
 }

@@ -76,7 +76,7 @@ func TestTheRecordsSayWhetherSummerEndsOrBeginsAYear(t *testing.T) {
 		return f.with("terms.csv", string(text)+rows)
 	}
 	c := load(t, withSummers(0), s, cohort.Options{})
-	enrolled, summers := feature(c, "terms enrolled"), feature(c, "minor terms enrolled")
+	enrolled, summers := valuesOf(c, "terms enrolled"), valuesOf(c, "minor terms enrolled")
 	for row := range enrolled {
 		if enrolled[row] == 1 && summers[row] > 0 {
 			t.Fatal("a first term sees the summer after it")
@@ -86,18 +86,18 @@ func TestTheRecordsSayWhetherSummerEndsOrBeginsAYear(t *testing.T) {
 	_, err := cohort.Load(t.Context(), withSummers(1).open, s, cohort.Options{})
 	wantBadInput(t, err, `none in the order "summer", "fall", "spring"`)
 	s.Calendar = &spec.Calendar{Seasons: []string{"Summer", "Fall", "Spring"}}
-	equal(t, "summers taken", feature(load(t, withSummers(1), s, cohort.Options{}), "minor terms enrolled"), summers)
+	equal(t, "summers taken", valuesOf(load(t, withSummers(1), s, cohort.Options{}), "minor terms enrolled"), summers)
 }
 
 func TestAStudentWhoSkippedATermScoresAlikeAlone(t *testing.T) {
 	c := load(t, careers, careersSpec(spec.Outcome{DegreeTerm: "degree"}), cohort.Options{})
 	alone := careers.rewrite("terms.csv", func(r record) bool { return r["id"] == "pauses" })
-	scored, err := c.Layout.Roster(t.Context(), alone.open, "terms.csv", "")
+	scored, err := c.Layout.Roster(t.Context(), alone.toScore("terms.csv", ""), someStudents)
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantSameFeatures(t, c, scored, scored.Roster)
 
-	_, err = c.Layout.Roster(t.Context(), careers.with("terms.csv", "id,term,gpa\nnew,Fall 2022,2\n").open, "terms.csv", "")
+	_, err = c.Layout.Roster(t.Context(), careers.with("terms.csv", "id,term,gpa\nnew,Fall 2022,2\n").toScore("terms.csv", ""), someStudents)
 	wantBadInput(t, err, `spell them like "2020-1"`)
 }

@@ -10,11 +10,12 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
 func termsOf(c *cohort.Cohort, rows []int32) string {
-	return strings.Join(dataset.Gather(c.Terms, slices.Compact(slices.Sorted(slices.Values(dataset.Gather(c.Term, rows))))), " ")
+	return strings.Join(dataset.Gather(c.Timeline.Names, slices.Compact(slices.Sorted(slices.Values(dataset.Gather(c.Term, rows))))), " ")
 }
 
 func shareLeft(c *cohort.Cohort, rows []int32) float64 {
@@ -30,19 +31,19 @@ func TestRandomSplitsKeepEachStudentOnOneSide(t *testing.T) {
 	f, s := synthetic.University(300, 1)
 	c := load(t, f, s, cohort.Options{})
 	rapid.Check(t, func(t *rapid.T) {
-		p, err := c.Plan(c.Labelled, cohort.Random, rapid.Uint64().Draw(t, "seed"))
+		p, err := split.New(c.Labels, c.Labelled, split.Random, rapid.Uint64().Draw(t, "seed"))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var held []int32
-		for _, split := range append(p.Folds, p.Test) {
-			if overlap(dataset.Gather(c.Student, split.Train), dataset.Gather(c.Student, split.Held)) || overlap(split.Train, p.Test.Held) {
+		for _, fold := range append(p.Folds, p.Test) {
+			if overlap(dataset.Gather(c.Student, fold.Train), dataset.Gather(c.Student, fold.Eval)) || overlap(fold.Train, p.Test.Eval) {
 				t.Fatal("a student is on both sides")
 			}
-			if !slices.IsSorted(split.Train) || !slices.IsSorted(split.Held) || shareLeft(c, split.Held) == 0 {
+			if !slices.IsSorted(fold.Train) || !slices.IsSorted(fold.Eval) || shareLeft(c, fold.Eval) == 0 {
 				t.Fatal("a split is unsorted or has no leaver")
 			}
-			held = append(held, split.Held...)
+			held = append(held, fold.Eval...)
 		}
 		if slices.Sort(held); !slices.Equal(held, c.Labelled) {
 			t.Fatal("the rows are not each held once")
@@ -53,16 +54,16 @@ func TestRandomSplitsKeepEachStudentOnOneSide(t *testing.T) {
 func TestRandomSplitsAreStratifiedAndIgnoreFeatures(t *testing.T) {
 	f, s := synthetic.Flat(1000, 3, 1)
 	c := load(t, f, s, cohort.Options{})
-	p := plan(t, c, cohort.Forward)
-	equal(t, "test rows", len(p.Test.Held), 180)
-	for _, split := range append(p.Folds, p.Test) {
-		if got, want := shareLeft(c, split.Held), shareLeft(c, c.Labelled); math.Abs(got-want) > 0.008 {
+	p := plan(t, c, split.Forward)
+	equal(t, "test rows", len(p.Test.Eval), 180)
+	for _, fold := range append(p.Folds, p.Test) {
+		if got, want := shareLeft(c, fold.Eval), shareLeft(c, c.Labelled); math.Abs(got-want) > 0.008 {
 			t.Errorf("%.3f of a split left, and %.3f of all", got, want)
 		}
 	}
 	other := load(t, files(f).edit("cohort.csv", func(r record) { r["x01"] = "-" + r["x02"] }), s, cohort.Options{})
-	equal(t, "plan", plan(t, other, cohort.Forward), p)
-	_, err := c.Plan(c.Labelled[:20], cohort.Random, 0)
+	equal(t, "plan", plan(t, other, split.Forward), p)
+	_, err := split.New(c.Labels, c.Labelled[:20], split.Random, 0)
 	wantBadInput(t, err, "at least 10 of each")
 }
 
@@ -73,18 +74,18 @@ func TestATestFileIsTheTest(t *testing.T) {
 	f = f.rewrite("test.csv", func(r record) bool { return r["student_id"] <= "S0000100" })
 	s.Test = "test.csv"
 	c := load(t, f, s, cohort.Options{})
-	held := keys(c, plan(t, c, cohort.Random).Test.Held)
+	held := keys(c, plan(t, c, split.Random).Test.Eval)
 	equal(t, "test", []any{len(held), held[len(held)-1], len(c.Roster)}, []any{90, "S0000099", 40})
 }
 
 func TestForwardSplitsLeaveAHorizonAndKeepTheSeason(t *testing.T) {
 	f, s := synthetic.University(4000, 1)
 	c := load(t, f, s, cohort.Options{})
-	p := plan(t, c, cohort.Forward)
+	p := plan(t, c, split.Forward)
 	var held []string
-	for _, split := range append([]cohort.Split{p.Test}, p.Folds...) {
-		held = append(held, termsOf(c, split.Held))
-		equal(t, "gap", c.Term[split.Held[0]]-slices.Max(dataset.Gather(c.Term, split.Train)), 2)
+	for _, fold := range append([]split.Split{p.Test}, p.Folds...) {
+		held = append(held, termsOf(c, fold.Eval))
+		equal(t, "gap", c.Term[fold.Eval[0]]-slices.Max(dataset.Gather(c.Term, fold.Train)), 2)
 	}
 	equal(t, "held terms", held, []string{"2023-2", "2022-2", "2021-2", "2020-2", "2019-2"})
 }
@@ -92,7 +93,7 @@ func TestForwardSplitsLeaveAHorizonAndKeepTheSeason(t *testing.T) {
 func TestASmallCampusPoolsTerms(t *testing.T) {
 	f, s := synthetic.University(700, 1)
 	c := load(t, f, s, cohort.Options{})
-	test := plan(t, c, cohort.Forward).Test.Held
+	test := plan(t, c, split.Forward).Test.Eval
 	if leavers := shareLeft(c, test) * float64(len(test)); leavers < 30 || !strings.HasSuffix(termsOf(c, test), "2022-2 2023-2") {
 		t.Errorf("the test is %s, with %.0f leavers", termsOf(c, test), leavers)
 	}
@@ -101,14 +102,14 @@ func TestASmallCampusPoolsTerms(t *testing.T) {
 func TestFewTerms(t *testing.T) {
 	f, s := synthetic.School(2400, 1)
 	c := load(t, f, s, cohort.Options{})
-	p := plan(t, c, cohort.YearByYear)
+	p := plan(t, c, split.YearByYear)
 	equal(t, "year by year", []string{termsOf(c, p.Test.Train), termsOf(c, p.Forecasts[0]), termsOf(c, p.Forecasts[1])}, []string{"2021", "2022", "2023"})
-	p = plan(t, c, cohort.Forward)
-	equal(t, "forward", []string{termsOf(c, p.Folds[0].Held), termsOf(c, p.Test.Held)}, []string{"2021 2022", "2023"})
+	p = plan(t, c, split.Forward)
+	equal(t, "forward", []string{termsOf(c, p.Folds[0].Eval), termsOf(c, p.Test.Eval)}, []string{"2021 2022", "2023"})
 	equal(t, "groups", len(c.ByGroup(c.Labelled)), 3)
 
 	c = load(t, f, s, cohort.Options{AsOf: "2022"})
-	if p = plan(t, c, cohort.Forward); !strings.Contains(p.Description, "too few to test on a later one") {
+	if p = plan(t, c, split.Forward); !strings.Contains(p.Description, "too few to test on a later one") {
 		t.Errorf("with one term: %s", p.Description)
 	}
 }

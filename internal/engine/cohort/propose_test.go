@@ -8,12 +8,14 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/propose"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
-func propose(t *testing.T, source cohort.Source, path, students string) spec.Cohort {
+func proposed(t *testing.T, source records.Source, path, students string) spec.Cohort {
 	t.Helper()
-	s, _, err := cohort.Propose(t.Context(), source, path, students, spec.Format{})
+	s, _, err := propose.Cohort(t.Context(), source, path, students, spec.Format{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,12 +38,12 @@ func TestProposeAHistory(t *testing.T) {
 		"credits_attempted", "credits_earned", "fees_overdue", "gpa", "library_visits", "programme", "standing",
 		"admission", "entrance_score", "first_generation",
 	}
-	equal(t, "spec", propose(t, f.open, "terms.csv", "students.csv"), want)
+	equal(t, "spec", proposed(t, f.open, "terms.csv", "students.csv"), want)
 }
 
 func TestProposeTellsAFinalStatusFromATermsOutcome(t *testing.T) {
 	generated, _ := synthetic.School(600, 1)
-	s := propose(t, files(generated).open, "network.csv", "")
+	s := proposed(t, files(generated).open, "network.csv", "")
 	equal(t, "by term", []any{s.Term, s.History == nil, s.Outcome.Dropout}, []any{"year", true, []string{"1"}})
 
 	generated, _ = synthetic.University(600, 1)
@@ -49,13 +51,13 @@ func TestProposeTellsAFinalStatusFromATermsOutcome(t *testing.T) {
 	f := files(generated).edit("students.csv", func(r record) {
 		status[r["student_id"]] = map[bool]string{true: "Withdrawn", false: "Graduated"}[r["degree_term"] == ""]
 	}).edit("terms.csv", func(r record) { r["status"] = status[r["student_id"]] })
-	if s = propose(t, f.open, "terms.csv", ""); s.History == nil || slices.Contains(s.Include, "status") {
+	if s = proposed(t, f.open, "terms.csv", ""); s.History == nil || slices.Contains(s.Include, "status") {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestProposeNeedsAnOutcome(t *testing.T) {
-	_, _, err := cohort.Propose(t.Context(), pupils.with("cohort.csv", "age,mark\n19,7\n20,3\n").open, "cohort.csv", "", spec.Format{})
+	_, _, err := propose.Cohort(t.Context(), pupils.with("cohort.csv", "age,mark\n19,7\n20,3\n").open, "cohort.csv", "", spec.Format{})
 	wantBadInput(t, err, "who dropped out")
 }
 
@@ -66,7 +68,7 @@ func TestProposeFindsDegreesInAnySpelling(t *testing.T) {
 			r["expected_graduation"], r["HS Grad Term"] = r["degree_term"], r["degree_term"]
 			r["a_prior_degree"] = r["degree_term"]
 		})
-		s := propose(t, f.open, "terms.csv", "students.csv")
+		s := proposed(t, f.open, "terms.csv", "students.csv")
 		equal(t, first, []string{s.Term, s.Outcome.DegreeTerm}, []string{"term", "degree_term"})
 	}
 }
@@ -80,7 +82,7 @@ func TestProposeTakesNoNameForAnIDAndNoBirthdayForATerm(t *testing.T) {
 		r["born"] = fmt.Sprintf("2003-%02d-%02d", 1+row%12, 1+row%25)
 		delete(r, want.ID[0])
 	})
-	s := propose(t, f.open, "cohort.csv", "")
+	s := proposed(t, f.open, "cohort.csv", "")
 	equal(t, "id, term and carry", []any{s.ID, s.Term, s.Carry}, []any{[]string{"id"}, "", []string{"student"}})
 }
 
@@ -91,7 +93,7 @@ func TestProposeReadsAGermanExport(t *testing.T) {
 		delete(r, "degree_term")
 		delete(r, "gender")
 	})
-	s := propose(t, f.open, "terms.csv", "students.csv")
+	s := proposed(t, f.open, "terms.csv", "students.csv")
 	equal(t, "degree and protected", []any{s.Outcome.DegreeTerm, s.Protected}, []any{"Abschlusssemester", []string{"Geschlecht"}})
 	if _, err := cohort.Load(t.Context(), f.open, s, cohort.Options{}); err != nil {
 		t.Error(err)
@@ -107,6 +109,6 @@ func TestProposeSortsStatuses(t *testing.T) {
 		for i := range 120 {
 			text += fmt.Sprintf("s%d,%d,%q\n", i, i%7, statuses[i%len(statuses)])
 		}
-		equal(t, want.Column, propose(t, pupils.with("cohort.csv", text).open, "cohort.csv", "").Outcome, want)
+		equal(t, want.Column, proposed(t, pupils.with("cohort.csv", text).open, "cohort.csv", "").Outcome, want)
 	}
 }

@@ -5,26 +5,27 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 func TestProposedSpecsLoadThePublicCohorts(t *testing.T) {
 	for _, e := range []struct {
 		folder, path, students, asOf string
-		shape                        cohort.Shape
+		shape                        records.Shape
 		labelled, dropouts, roster   int
 	}{
 		// The counts were made with pandas.
-		{"uci-697", "data.csv", "", "", cohort.Flat, 3630, 1421, 794},
-		{"oulad", "day60.csv", "", "", cohort.ByTerm, 17543, 2548, 8818},
-		{"synthetic-university", "wide.csv", "", "", cohort.Flat, 19717, 2554, 0},
-		{"midfield-j", "terms.parquet", "students.parquet", "20021", cohort.History, 76346, 8070, 4028},
+		{"uci-697", "data.csv", "", "", records.Flat, 3630, 1421, 794},
+		{"oulad", "day60.csv", "", "", records.ByTerm, 17543, 2548, 8818},
+		{"synthetic-university", "wide.csv", "", "", records.Flat, 19717, 2554, 0},
+		{"midfield-j", "terms.parquet", "students.parquet", "20021", records.History, 76346, 8070, 4028},
 	} {
 		source := public(t, e.folder)
-		c, err := cohort.Load(t.Context(), source, propose(t, source, e.path, e.students), cohort.Options{AsOf: e.asOf})
+		c, err := cohort.Load(t.Context(), source, proposed(t, source, e.path, e.students), cohort.Options{AsOf: e.asOf})
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, e.folder, []any{c.Shape, c.Summary.Labelled, c.Summary.Dropouts, len(c.Roster)}, []any{e.shape, e.labelled, e.dropouts, e.roster})
+		equal(t, e.folder, []any{c.Layout.Shape, c.Summary.Labelled, c.Summary.Dropouts, len(c.Roster)}, []any{e.shape, e.labelled, e.dropouts, e.roster})
 		wantNoHolds(t, c.Findings)
 	}
 }

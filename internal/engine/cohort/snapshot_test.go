@@ -10,6 +10,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
@@ -71,7 +72,7 @@ b,2024B,x,2023-12-02,yes
 	equal(t, "roster", keys(c, c.Roster), []string{"a", "b"})
 	equal(t, "retrospective", c.Summary.Retrospective, true)
 	equal(t, "outcomes", c.Outcomes("2023b"), map[string]bool{"a": true, "b": false})
-	joined := feature(c, "joined (days before the term)")
+	joined := valuesOf(c, "joined (days before the term)")
 	equal(t, "dates across terms", dataset.Gather(joined, c.Roster), dataset.Gather(joined, c.Labelled[1:]))
 
 	c = load(t, f.edit("cohort.csv", func(r record) {
@@ -158,7 +159,7 @@ func TestBadInputIsNamedWithoutAStudent(t *testing.T) {
 	wantBadInput(t, err, "from 2020-1 to 2022-1")
 	_, err = cohort.Load(t.Context(), f.open, s, cohort.Options{AsOf: "2020-2"})
 	wantBadInput(t, err, "no row to learn from")
-	_, err = cohort.Layout{Shape: cohort.History}.Roster(t.Context(), f.open, "terms.csv", "")
+	_, err = cohort.Layout{Schema: records.Schema{Shape: records.History}}.Roster(t.Context(), f.toScore("terms.csv", ""), someStudents)
 	wantBadInput(t, err, "damaged")
 }
 

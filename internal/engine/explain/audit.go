@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 // Case is a student who was or was not listed. Left means nothing for a student of the roster.
@@ -25,7 +25,7 @@ type tally struct {
 
 // Audit compares how a list treats the groups of a protected column: past students, whose outcomes
 // are known, and the roster. Groups with under ten leavers or ten stayers are merged.
-func Audit(column cohort.Attribute, past, roster []Case) summary.Audit {
+func Audit(column records.Attribute, past, roster []Case) summary.Audit {
 	audit := summary.Audit{Column: column.Name}
 	groups, merged := conceal(tallies(column, past, roster), func(t *tally) int { return min(t.tp+t.fn, t.fp+t.tn) })
 	if len(merged) > 0 {
@@ -52,7 +52,7 @@ func Audit(column cohort.Attribute, past, roster []Case) summary.Audit {
 }
 
 // tallies counts each value that occurs. The missing value comes last.
-func tallies(column cohort.Attribute, past, roster []Case) []*tally {
+func tallies(column records.Attribute, past, roster []Case) []*tally {
 	groups := make([]*tally, len(column.Levels)+1)
 	of := func(row int32) *tally {
 		code := int(column.Codes[row])

@@ -9,14 +9,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 type group struct{ reached, missed, stayed, roster int }
 
 // audit names the groups by number, but the last is those whose value is missing.
 func audit(groups ...group) summary.Audit {
-	var column cohort.Attribute
+	var column records.Attribute
 	var past, roster []Case
 	for i, g := range groups {
 		row, code := int32(i), int32(-1)

@@ -14,10 +14,12 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn/learners"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn/learntest"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
 
 func TestABlendsContributionsAddUpToItsScore(t *testing.T) {
@@ -93,7 +95,7 @@ func TestReasonsAreInPlainWords(t *testing.T) {
 
 func TestTypicalValuesAreOfManyStayers(t *testing.T) {
 	const rows = 60
-	c := &cohort.Cohort{Terms: []string{"1", "2"}, Frame: &dataset.Frame{Rows: rows}}
+	c := &cohort.Cohort{Labels: &label.Labels{Timeline: &timeline.Regular{Timeline: timeline.Timeline{Names: []string{"1", "2"}}}}, Frame: &dataset.Frame{Rows: rows}}
 	add := func(feature dataset.Feature, value func(row int) float32) {
 		values := make([]float32, rows)
 		for row := range values {

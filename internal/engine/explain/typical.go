@@ -33,7 +33,7 @@ func Typical(c *cohort.Cohort, rows []int32, seed uint64) map[string]string {
 }
 
 func differsWithinTerm(c *cohort.Cohort, values []float32, rows []int32) bool {
-	first := slices.Repeat([]int32{-1}, len(c.Terms)) // row, by term
+	first := slices.Repeat([]int32{-1}, len(c.Timeline.Names)) // row, by term
 	return slices.ContainsFunc(rows, func(row int32) bool {
 		term := c.Term[row]
 		if first[term] < 0 {

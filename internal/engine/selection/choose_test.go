@@ -13,6 +13,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
@@ -20,7 +21,7 @@ import (
 
 // given makes trials from ready scores: each row is a student, and each candidate has one setting.
 func given(fold []int, left []bool, names []string, scores [][]float64) *trials {
-	c := &cohort.Cohort{Left: left, Term: make([]int32, len(left))}
+	c := &cohort.Cohort{Labels: &label.Labels{Left: left, Term: make([]int32, len(left))}}
 	var folds []*holdout
 	for row, f := range fold {
 		c.Student = append(c.Student, int32(row))
@@ -180,7 +181,7 @@ func TestConfidenceLowersTheThreshold(t *testing.T) {
 }
 
 func TestAStudentWithSeveralRowsIsOneCase(t *testing.T) {
-	c := &cohort.Cohort{Student: []int32{0, 0, 1, 1}, Term: []int32{0, 0, 0, 1}, Left: []bool{true, false, false, false}}
+	c := &cohort.Cohort{Labels: &label.Labels{Student: []int32{0, 0, 1, 1}, Term: []int32{0, 0, 0, 1}, Left: []bool{true, false, false, false}}}
 	got := (&holdout{c, []int32{0, 1, 2, 3}}).cases([]float64{0.2, 0.7, 0.1, 0.3})
 	if len(got.Rows) != 3 || got.Rows[0] != 1 || got.Scores[0] != 0.7 || !got.Left[0] {
 		t.Errorf("cases = %+v", got)

@@ -12,7 +12,7 @@ const leastSensitivity = 0.15
 // forecast judges every candidate on one later year, as the school study does.
 func forecast(c *cohort.Cohort, year []int32, tested *refit, candidates []*candidate) summary.Forecast {
 	term := c.Term[year[0]]
-	f := summary.Forecast{Term: c.Terms[term], Candidates: map[string]summary.Judged{}, Best: map[string]string{}}
+	f := summary.Forecast{Term: c.Timeline.Names[term], Candidates: map[string]summary.Judged{}, Best: map[string]string{}}
 	records := map[string]float64{}
 	for _, candidate := range candidates {
 		scored := tested.cases(candidate).Where(func(row int32) bool { return c.Term[row] == term }).Scored()

@@ -2,12 +2,12 @@ package selection
 
 import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // preset is a procedure before the user's changes.
 type preset struct {
-	method   cohort.Method
+	method   split.Method
 	rule     rule
 	samplers []string
 	// grids names the learners, for a cohort with this many labelled rows.
@@ -20,19 +20,19 @@ type preset struct {
 
 var presets = map[spec.Preset]preset{
 	spec.UniversityStudy: {
-		method:   cohort.Random,
+		method:   split.Random,
 		rule:     published{merit: f1AtHalf},
 		samplers: []string{"none", "smote", "borderline-smote", "adasyn"},
 		grids:    func(int) map[string]spec.Grid { return universityGrids },
 	},
 	spec.SchoolStudy: {
-		method:   cohort.YearByYear,
+		method:   split.YearByYear,
 		rule:     published{merit: rocAUC},
 		samplers: []string{"none", "undersample", "smote-under", "rose"},
 		grids:    func(int) map[string]spec.Grid { return schoolGrids },
 	},
 	spec.Recommended: {
-		method:       cohort.Forward,
+		method:       split.Forward,
 		rule:         equalCoverage{},
 		samplers:     []string{"none"},
 		grids:        recommendedGrids,

@@ -8,17 +8,17 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn/learners"
 	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // Procedure is a preset with the user's changes: what to fit, and how to choose.
 type Procedure struct {
 	Preset spec.Preset
 	// Method is how the labelled rows are to be split.
-	Method cohort.Method
+	Method split.Method
 
 	learners             []tuning
 	samplers             []sample.Sampler

@@ -13,6 +13,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
@@ -58,7 +59,7 @@ func TestAFailedCandidateIsRecordedAndTheRunGoesOn(t *testing.T) {
 		return []table.File{table.Bytes(path, files[path])}, nil
 	}
 	c := must(cohort.Load(t.Context(), source, described, cohort.Options{}))
-	problem := &Problem{Cohort: c, Rows: c.Labelled, Plan: must(c.Plan(c.Labelled, cohort.Random, 0))}
+	problem := &Problem{Cohort: c, Rows: c.Labelled, Plan: must(split.New(c.Labels, c.Labelled, split.Random, 0))}
 
 	p := must(New(spec.Selection{Learners: []string{"tree", "svm"}}, 0))
 	p.learners[0].Fit = func(context.Context, *dataset.Dataset, []learn.Setting, uint64) ([]learn.Model, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // refit is recipes fitted on one split, by name.
@@ -22,12 +23,12 @@ type refit struct {
 }
 
 // refit fits every recipe of the candidates once.
-func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, split cohort.Split, candidates []*candidate, seed uint64) (*refit, error) {
-	rows, err := p.encode(c, split)
+func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, part split.Split, candidates []*candidate, seed uint64) (*refit, error) {
+	rows, err := p.encode(c, part)
 	if err != nil {
 		return nil, err
 	}
-	r := &refit{dictionary: rows.dictionary, holdout: &holdout{c, split.Held}}
+	r := &refit{dictionary: rows.dictionary, holdout: &holdout{c, part.Eval}}
 	for _, candidate := range candidates {
 		for _, part := range candidate.parts {
 			if r.index(part) < 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // Problem is one selection to make: one group's rows under one seed.
@@ -17,7 +18,7 @@ type Problem struct {
 	Cohort *cohort.Cohort
 	// Rows are the labelled rows. Plan sets some aside for the test and cuts the rest into folds.
 	Rows []int32
-	Plan cohort.Plan
+	Plan split.Plan
 	Seed uint64
 	// CapacityShare is the share of the roster to list when capacity is the only limit, or else 0.
 	CapacityShare float64

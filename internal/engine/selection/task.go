@@ -13,7 +13,9 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // Checkpoints keeps finished tasks, so that another attempt or another shard need not repeat them.
@@ -132,20 +134,20 @@ type encoded struct {
 	holdout    *dataset.Matrix
 }
 
-func (p *Procedure) encode(c *cohort.Cohort, split cohort.Split) (*encoded, error) {
-	dictionary := c.Frame.Dictionary(split.Train)
-	x, _, err := dictionary.Encode(c.Frame, split.Train)
+func (p *Procedure) encode(c *cohort.Cohort, fold split.Split) (*encoded, error) {
+	dictionary := c.Frame.Dictionary(fold.Train)
+	x, _, err := dictionary.Encode(c.Frame, fold.Train)
 	if err != nil {
 		return nil, err
 	}
-	holdout, _, err := dictionary.Encode(c.Frame, split.Held)
-	train := &dataset.Dataset{Matrix: x, Left: dataset.Gather(c.Left, split.Train), Weights: p.weights(c, split.Train)}
+	holdout, _, err := dictionary.Encode(c.Frame, fold.Eval)
+	train := &dataset.Dataset{Matrix: x, Left: dataset.Gather(c.Left, fold.Train), Weights: p.weights(c, fold.Train)}
 	return &encoded{dictionary, train, holdout}, err
 }
 
 // weights favour recent terms, and average 1.
 func (p *Procedure) weights(c *cohort.Cohort, rows []int32) []float32 {
-	if p.yearlyWeight == 0 || c.Shape == cohort.Flat {
+	if p.yearlyWeight == 0 || c.Layout.Shape == records.Flat {
 		return nil
 	}
 	weights, sum := make([]float32, len(rows)), 0.0

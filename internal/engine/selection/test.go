@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
+	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // test refits the choice and judges it beside the baseline. Nothing here changes the choice.
@@ -16,9 +16,9 @@ func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Res
 		compared = c.candidates
 	}
 	// The published model is the last of these fits.
-	splits, fitted := []cohort.Split{plan.Test}, [][]*candidate{compared}
+	splits, fitted := []split.Split{plan.Test}, [][]*candidate{compared}
 	if p.refitOnAll && !problem.TestOnly {
-		splits, fitted = append(splits, cohort.Split{Train: problem.Rows}), append(fitted, []*candidate{c.selected})
+		splits, fitted = append(splits, split.Split{Train: problem.Rows}), append(fitted, []*candidate{c.selected})
 	}
 	refits := make([]*refit, len(splits))
 	err := parallel.For(ctx, len(splits), func(i int) (err error) {

@@ -33,7 +33,7 @@ func (p *Procedure) validate(ctx context.Context, problem *Problem, tasks Tasks)
 	}
 	folds := make([]*holdout, len(problem.Plan.Folds))
 	for f, split := range problem.Plan.Folds {
-		folds[f] = &holdout{problem.Cohort, split.Held}
+		folds[f] = &holdout{problem.Cohort, split.Eval}
 	}
 	t := &trials{failed: map[string]string{}}
 	for s, sampler := range p.samplers {
