@@ -96,7 +96,7 @@ func flatPaths(ctx context.Context, folder string, rows int) error {
 		step{"Reading CSV", "csv", read("cohort.csv")},
 		step{"Reading Parquet", "parquet", read("cohort.parquet")},
 		step{"Reading and scoring, 300 trees", "score", func() (err error) {
-			if ranking, _, err = engine.Score(ctx, result.Model, source, described.Path, ""); err == nil && len(ranking.Students) != rows {
+			if ranking, _, err = engine.Score(ctx, result.Model, engine.Roster{Source: source, Path: described.Path}); err == nil && len(ranking.Students) != rows {
 				return fmt.Errorf("scored %d of %d rows", len(ranking.Students), rows)
 			}
 			return err
