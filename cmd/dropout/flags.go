@@ -15,6 +15,8 @@ func formatFlags(flags *pflag.FlagSet, f *spec.Format) {
 	flags.StringVar(&f.Sheet, "sheet", "", "the sheet of a workbook (cohort.sheet)")
 	flags.StringVar(&f.Decimal, "decimal", "", "the decimal mark: point or comma (cohort.decimal)")
 	flags.StringVar(&f.DateOrder, "date-order", "", "day-first or month-first (cohort.dateOrder)")
+	flags.StringSliceVar(&f.Missing, "missing", nil, "`words` that stand for an empty cell, such as unknown (cohort.missing)")
+	flags.BoolVar(&f.SkipUnnamed, "skip-unnamed", false, "leave out the columns that the header does not name (cohort.skipUnnamed)")
 }
 
 func relaxFlag(flags *pflag.FlagSet, relax *[]spec.Check) {

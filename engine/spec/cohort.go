@@ -87,7 +87,26 @@ type Cohort struct {
 	// +optional
 	Checks *Checks `json:"checks,omitempty"`
 
+	// Gaps are the questions that "dropout init" left open. A cohort with a gap is refused: answer
+	// the question in the field that it names, then delete the gap.
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	Gaps []Gap `json:"gaps,omitempty"`
+
 	Format `json:",inline"`
+}
+
+// Gap is an open question about a cohort.
+//
+// +kubebuilder:validation:XValidation:rule="false",messageExpression="'cohort.' + self.field + ' is still open: answer its question in cohort.gaps, then delete the gap'"
+type Gap struct {
+	// Field is where the answer goes, such as outcome.column.
+	// +kubebuilder:validation:MaxLength=64
+	Field string `json:"field"`
+
+	// Question says what is open, and which answers the files allow.
+	// +optional
+	Question string `json:"question,omitempty"`
 }
 
 // Format settles what a file's content leaves open.
@@ -109,6 +128,16 @@ type Format struct {
 	// +kubebuilder:validation:Enum=day-first;month-first
 	// +optional
 	DateOrder string `json:"dateOrder,omitempty"`
+
+	// Missing lists words and numbers, such as unknown or -99, that stand for an empty cell in any
+	// column. NA, NULL and the like always do.
+	// +optional
+	Missing []string `json:"missing,omitempty"`
+
+	// SkipUnnamed leaves out the columns whose header cell is empty. Without it, a value in such a
+	// column is an error.
+	// +optional
+	SkipUnnamed bool `json:"skipUnnamed,omitempty"`
 }
 
 // Outcome is either a column of statuses or, in a history, an absence.

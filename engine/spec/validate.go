@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
@@ -27,7 +28,12 @@ func firstBroken(rules ...rule) error {
 func (c Cohort) Validate() error {
 	history, byTerm, status := c.History != nil, c.Term != "", c.Outcome.Column != ""
 	unknown := func(check Check) bool { return !slices.Contains(allChecks, check) }
+	open := make([]string, len(c.Gaps))
+	for i, gap := range c.Gaps {
+		open[i] = "cohort." + gap.Field
+	}
 	return firstBroken(
+		rule{len(open) > 0, "cohort.gaps leaves " + strings.Join(open, ", ") + " open: answer each question there, then delete its gap"},
 		rule{c.Path == "", "cohort.path is empty: name the snapshot"},
 		rule{history && !byTerm, "cohort.history needs cohort.term, the column that holds each record's term"},
 		rule{byTerm && len(c.ID) == 0, "cohort.term needs cohort.id, to follow a student across terms"},

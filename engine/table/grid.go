@@ -112,6 +112,9 @@ func (g *grid) readHeader() error {
 	g.labelled = slices.ContainsFunc(g.ahead[:max(0, len(g.ahead)-1)], startsLikeTotal)
 	_, g.reach = g.header.fill()
 	g.width, _ = commonestWidth(g.ahead)
+	if err := g.checkIsSplit(); err != nil {
+		return err
+	}
 	for i, name := range g.header.cells[:g.reach] {
 		switch {
 		case strings.ContainsRune(name, 0):
@@ -125,6 +128,22 @@ func (g *grid) readHeader() error {
 	var err error
 	g.targets, err = g.bind(g.header.cells[:g.reach], g.where(g.header.line))
 	return err
+}
+
+// checkIsSplit refuses a table whose rows each stand whole in one cell, as after a spreadsheet has
+// opened a CSV file with the wrong separator.
+func (g *grid) checkIsSplit() error {
+	if g.reach > 1 || len(g.ahead) == 0 {
+		return nil
+	}
+	for _, separator := range []string{",", ";", "\t", "|"} {
+		count := strings.Count(g.header.cells[0], separator)
+		if count >= 2 && strings.Count(g.ahead[0].cells[0], separator) >= count {
+			return badinput.Errorf("%s reads as one column, because each whole line is in quotes or in one cell, with its %q separators; export it again, or split it with a spreadsheet's Text to Columns",
+				g.part.Name, separator)
+		}
+	}
+	return nil
 }
 
 func (r record) size() (bytes int) {
@@ -189,6 +208,11 @@ func (g *grid) checkShape(r record) error {
 		return badinput.Errorf("%s has %d cells, but the header on line %d has %d; complete or remove the row, and quote cells that hold the separator",
 			g.where(r.line), n, g.header.line, g.reach)
 	}
+	// A row that is longer than the header or the others has slipped, so its last cells are no column.
+	slipped := g.delimited && (n > len(g.header.cells) || n != g.width)
+	if g.options.SkipUnnamed && !slipped {
+		return nil
+	}
 	stray := -1
 	if i := slices.IndexFunc(r.cells[min(g.reach, n):], filled); i >= 0 {
 		stray = g.reach + i
@@ -198,12 +222,18 @@ func (g *grid) checkShape(r record) error {
 			stray = i
 		}
 	}
-	if stray >= 0 {
+	switch {
+	case stray < 0:
+		return nil
+	case slipped:
 		return badinput.Errorf("%s has a value in column %d, which the header does not name; name or remove the column, and quote cells that hold the separator",
 			g.where(r.line), stray+1)
 	}
-	return nil
+	return badinput.Errorf("%s has a value in column %d, %w; name the column, or leave it out with cohort.skipUnnamed (--skip-unnamed)", g.where(r.line), stray+1, ErrUnnamed)
 }
+
+// ErrUnnamed is wrapped by the error that [spec.Format.SkipUnnamed] cures.
+var ErrUnnamed = errors.New("which the header does not name")
 
 // isNote reports whether the last row is a lone sentence, or may be a total as well as a student.
 func (g *grid) isNote(r record) bool {

@@ -102,21 +102,32 @@ func (b *builder) finish(ctx context.Context) (*Table, error) {
 		b.keepRows(b.options.Keep)
 	}
 	t := b.table
-	drafts := make([]*draft, len(b.columns))
-	err := parallel.For(ctx, len(drafts), func(i int) (err error) {
-		drafts[i], err = newDraft(t, b.columns[i])
-		return err
+	drafts, faults := make([]*draft, len(b.columns)), make([]BadColumn, len(b.columns))
+	err := parallel.For(ctx, len(drafts), func(i int) error {
+		b.columns[i].empty(b.options.Missing)
+		d, err := newDraft(t, b.columns[i])
+		if drafts[i] = d; err != nil {
+			faults[i], d.kind = BadColumn{d.name, d.strayWords(), err}, Skipped
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	conventions := b.settle(drafts)
 	t.Columns = make([]*Column, len(drafts))
-	err = parallel.For(ctx, len(drafts), func(i int) (err error) {
-		t.Columns[i], err = drafts[i].column(conventions)
-		drafts[i] = nil
-		return err
+	err = parallel.For(ctx, len(drafts), func(i int) error {
+		name := drafts[i].name
+		column, err := drafts[i].column(conventions)
+		if err != nil {
+			faults[i], column = BadColumn{Name: name, Err: err}, &Column{Name: name, Kind: Skipped}
+		}
+		t.Columns[i], drafts[i] = column, nil
+		return nil
 	})
+	if err == nil {
+		err = b.report(faults)
+	}
 	if err == nil {
 		err = t.checkNoEmptyRow()
 	}

@@ -42,6 +42,9 @@ type Options struct {
 	// Keep reports whether a row, counted from 0 as in the whole table, is wanted. The others have
 	// no bearing on kinds, levels or errors in values. Nil keeps all.
 	Keep func(row int) bool
+	// Refused, if set, is told of each column whose cells cannot be read. That column is then
+	// Skipped, and is no error.
+	Refused func(BadColumn)
 }
 
 // Kind is how a column was read.

@@ -189,6 +189,31 @@ spec:
                     items:
                       type: string
                     type: array
+                  gaps:
+                    description: |-
+                      Gaps are the questions that "dropout init" left open. A cohort with a gap is refused: answer
+                      the question in the field that it names, then delete the gap.
+                    items:
+                      description: Gap is an open question about a cohort.
+                      properties:
+                        field:
+                          description: Field is where the answer goes, such as outcome.column.
+                          maxLength: 64
+                          type: string
+                        question:
+                          description: Question says what is open, and which answers
+                            the files allow.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                      x-kubernetes-validations:
+                      - messageExpression: '''cohort.'' + self.field + '' is still
+                          open: answer its question in cohort.gaps, then delete the
+                          gap'''
+                        rule: "false"
+                    maxItems: 32
+                    type: array
                   groupBy:
                     description: GroupBy names a column, such as the grade, whose
                       values each get a model and a list.
@@ -233,6 +258,13 @@ spec:
                     description: LearnFromProtected lets the model use the protected
                       columns too.
                     type: boolean
+                  missing:
+                    description: |-
+                      Missing lists words and numbers, such as unknown or -99, that stand for an empty cell in any
+                      column. NA, NULL and the like always do.
+                    items:
+                      type: string
+                    type: array
                   outcome:
                     description: Outcome says who dropped out.
                     properties:
@@ -298,6 +330,11 @@ spec:
                   sheet:
                     description: Sheet names the sheet of an xlsx workbook.
                     type: string
+                  skipUnnamed:
+                    description: |-
+                      SkipUnnamed leaves out the columns whose header cell is empty. Without it, a value in such a
+                      column is an error.
+                    type: boolean
                   term:
                     description: Term names the column that holds each row's term,
                       or its year when calendar.seasonColumn is set.
