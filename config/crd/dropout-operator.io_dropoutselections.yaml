@@ -222,6 +222,12 @@ spec:
                     description: History makes path a file of term records, from which
                       each student's rows are built.
                     properties:
+                      id:
+                        description: ID names the student table's id columns, in the
+                          order of cohort.id, if it calls them otherwise.
+                        items:
+                          type: string
+                        type: array
                       knownAtStart:
                         description: |-
                           KnownAtStart names the term columns known at registration, for snapshots taken when a term
@@ -284,11 +290,17 @@ spec:
                           holds the term of the student's degree, if any.
                         type: string
                       dropout:
-                        description: Dropout lists the statuses that mean the student
-                          left.
+                        description: |-
+                          Dropout lists the statuses that mean the student left. A history may omit it: the column then
+                          only says who graduated, and the others have left once they are absent.
                         items:
                           type: string
                         type: array
+                      noGraduates:
+                        description: |-
+                          NoGraduates says that nobody in a history has graduated yet, so that it needs no degreeTerm.
+                          Everyone who stops coming then counts as having left.
+                        type: boolean
                       stayed:
                         description: |-
                           Stayed lists the statuses that mean the student graduated or went on. It may be omitted

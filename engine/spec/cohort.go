@@ -146,7 +146,8 @@ type Outcome struct {
 	// +optional
 	Column string `json:"column,omitempty"`
 
-	// Dropout lists the statuses that mean the student left.
+	// Dropout lists the statuses that mean the student left. A history may omit it: the column then
+	// only says who graduated, and the others have left once they are absent.
 	// +optional
 	Dropout []string `json:"dropout,omitempty"`
 
@@ -169,6 +170,11 @@ type Outcome struct {
 	// DegreeTerm names the column of a history that holds the term of the student's degree, if any.
 	// +optional
 	DegreeTerm string `json:"degreeTerm,omitempty"`
+
+	// NoGraduates says that nobody in a history has graduated yet, so that it needs no degreeTerm.
+	// Everyone who stops coming then counts as having left.
+	// +optional
+	NoGraduates bool `json:"noGraduates,omitempty"`
 }
 
 // Calendar orders terms. A season is what remains of a term without its year: "1" in 2024-1,
@@ -197,6 +203,10 @@ type History struct {
 	// Students is a file with one row per student, joined on the id columns.
 	// +optional
 	Students string `json:"students,omitempty"`
+
+	// ID names the student table's id columns, in the order of cohort.id, if it calls them otherwise.
+	// +optional
+	ID []string `json:"id,omitempty"`
 
 	// Window is how many of a student's latest terms become features. The default is 8.
 	// +kubebuilder:validation:Minimum=1

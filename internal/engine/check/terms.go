@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,8 +20,9 @@ func (d Data) terms() (f Findings) {
 	if message, recent := breaks(d.Census); message != "" {
 		f.add(spec.CheckOutcomeBreak, recent, "%s", message)
 	}
-	if outcome.DegreeTerm != "" && outcome.Column == "" && !slices.ContainsFunc(d.Careers, label.Career.Graduated) {
-		f.add(spec.CheckOutcomeBreak, true, "Nobody has a degree in %q, so graduates would count as dropouts. Export the degrees.", outcome.DegreeTerm)
+	if len(outcome.Dropout) == 0 && !outcome.NoGraduates && !slices.ContainsFunc(d.Careers, label.Career.Graduated) {
+		f.add(spec.CheckOutcomeBreak, true, "Nobody has a degree in %q, so graduates would count as dropouts. Export the degrees or, if there are none yet, set cohort.outcome.noGraduates.",
+			cmp.Or(outcome.DegreeTerm, outcome.Column))
 	}
 	if message := shrunk(d.Census); message != "" && (d.Records.Roster == nil || shape == records.History) {
 		f.add(spec.CheckRosterSize, true, "%s", message)

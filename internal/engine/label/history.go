@@ -39,7 +39,7 @@ func (rules Rules) history(r *records.Records, terms *timeline.Regular, statuses
 		}
 		next, end := nextTerm(r.Enrolments[i+1:c.Last+1], terms), e.Term+l.Horizon
 		hasLeft := next > end && c.degree > end
-		if rules.Outcome.Column != "" {
+		if len(rules.Outcome.Dropout) > 0 {
 			hasLeft = c.status == left && next == never && c.degree == never
 		}
 		if end <= now {

@@ -34,7 +34,7 @@ func FitOutcome(r *records.Records) (spec.Outcome, error) {
 	switch {
 	case err != nil:
 		return o, err
-	case !slices.ContainsFunc(c.Levels, func(level string) bool { return meanings[level] == left }):
+	case len(o.Dropout) > 0 && !slices.ContainsFunc(c.Levels, func(level string) bool { return meanings[level] == left }):
 		return o, badinput.Errorf("%s: no row of column %q says %q; its values are %q. Correct cohort.outcome.dropout", t.Name, c.Name, o.Dropout, c.Levels)
 	case len(others) == 1 && len(o.Stayed) == 0:
 		o.Stayed = others

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
@@ -79,6 +80,23 @@ func (q Request) match(ctx context.Context, r *Records, path string) (*Named, er
 		named.Student[row] = numbers[id.Text(int32(row))] - 1
 	}
 	return named, nil
+}
+
+// withID returns the request for a file that has its own names for the id columns, if any. A column
+// of that file which only has an id's name, such as a row counter, gets out of the way.
+func (q Request) withID(own []string) Request {
+	aliases := map[string]string{}
+	for from, to := range q.Schema.Aliases {
+		aliases[table.Fold(from)] = to
+	}
+	for _, id := range q.Schema.ID[:min(len(own), len(q.Schema.ID))] {
+		aliases[table.Fold(id)] = id + " (not the id)"
+	}
+	for i, name := range own[:min(len(own), len(q.Schema.ID))] {
+		aliases[table.Fold(name)] = q.Schema.ID[i]
+	}
+	q.Schema.Aliases = aliases
+	return q
 }
 
 // readStudents reads the rows of the student table whose students have records.

@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -32,7 +33,12 @@ type Request struct {
 
 // Read reads and joins a snapshot's files.
 func (q Request) Read(ctx context.Context) (*Records, error) {
+	q.Format.Missing = slices.Concat(q.Schema.Missing, q.Format.Missing)
 	sheet, continuing, err := q.readAsOf(ctx)
+	if badinput.Is(err) && q.Students != "" { // name the other file's faults too
+		_, more := q.withID(q.Schema.StudentsID).read(ctx, q.Students, nil)
+		err = errors.Join(err, more)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +50,7 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 		return nil, err
 	}
 	if q.Students != "" {
-		students, err := q.readStudents(ctx, r)
+		students, err := q.withID(q.Schema.StudentsID).readStudents(ctx, r)
 		if err != nil {
 			return nil, err
 		}

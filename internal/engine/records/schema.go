@@ -30,6 +30,9 @@ type Schema struct {
 	Quota    string            `json:"quota,omitempty"`
 	Carry    []string          `json:"carry,omitempty"`
 	Aliases  map[string]string `json:"aliases,omitempty"`
+	Missing  []string          `json:"missing,omitempty"`
+	// StudentsID names the student table's id columns, if it calls them otherwise.
+	StudentsID []string `json:"studentsID,omitempty"`
 
 	// Terms are a history's regular terms, and SeasonRanks the ranks of a year's.
 	Terms       []string `json:"terms,omitempty"`
@@ -40,11 +43,11 @@ type Schema struct {
 func NewSchema(s spec.Cohort, quota string) Schema {
 	schema := Schema{
 		Shape: Flat, ID: s.ID, RowKey: s.RowKey, Term: s.Term, Calendar: *cmp.Or(s.Calendar, &spec.Calendar{}), Outcome: s.Outcome,
-		GroupBy: s.GroupBy, Quota: quota, Carry: s.Carry, Aliases: s.Aliases,
+		GroupBy: s.GroupBy, Quota: quota, Carry: s.Carry, Aliases: s.Aliases, Missing: s.Missing,
 	}
 	switch {
 	case s.History != nil:
-		schema.Shape = History
+		schema.Shape, schema.StudentsID = History, s.History.ID
 	case s.Term != "":
 		schema.Shape = ByTerm
 	}
