@@ -26,6 +26,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 )
@@ -91,6 +92,7 @@ func (r *reconciler) watch(mgr manager.Manager) error {
 		Owns(&batchv1.Job{}).
 		Watches(&batchv1.Job{}, handler.EnqueueRequestsFromMapFunc(r.nextInQueue), builder.WithPredicates(slotFreed)).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(selectionOfPod)).
+		WatchesRawSource(source.Func(r.courier.start)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
 			NewQueue:                newPacedQueue,

@@ -34,6 +34,7 @@ type reconciler struct {
 
 	slots    slots
 	overview overview
+	courier  courier
 }
 
 // Reconcile brings one resource a step closer to having the current term's list.
@@ -43,6 +44,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	} else if err != nil || selection.DeletionTimestamp != nil {
 		r.overview.forget(request.NamespacedName)
+		r.courier.forget(request.NamespacedName, r.courier.receipts(request.NamespacedName))
 		return reconcile.Result{}, nil
 	}
 	selection.Spec.Job = withDefaults(selection.Spec.Job, r.JobDefaults)
@@ -60,7 +62,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		todo.state = stateOf(err)
 	}
 
-	switch err := r.report(ctx, selection, describe(seen, todo)); {
+	switch err := r.conclude(ctx, seen, describe(seen, todo)); {
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	case err != nil:

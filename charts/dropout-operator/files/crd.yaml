@@ -2841,9 +2841,9 @@ spec:
             == ''InvalidSpec'')'
         - fieldPath: .spec.cohort.id
           message: cohort.term needs cohort.id, to follow a student across terms
-          rule: '!has(self.spec.cohort.term) || self.spec.cohort.term == '''' || has(self.spec.cohort.id)
-            || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
-            c.reason == ''InvalidSpec'')'
+          rule: '!has(self.spec.cohort.term) || size(self.spec.cohort.term) == 0 ||
+            has(self.spec.cohort.id) || has(self.status) && has(self.status.conditions)
+            && self.status.conditions.exists(c, c.reason == ''InvalidSpec'')'
         - fieldPath: .spec.cohort.outcome
           message: cohort.outcome.column must name the column that says who dropped
             out
@@ -2852,10 +2852,9 @@ spec:
             c.reason == 'InvalidSpec')
         - fieldPath: .spec.cohort.outcome.dropout
           message: must list the statuses that mean the student left
-          rule: '!has(self.spec.cohort.outcome.column) || self.spec.cohort.outcome.column
-            == '''' || has(self.spec.cohort.outcome.dropout) || has(self.status) &&
-            has(self.status.conditions) && self.status.conditions.exists(c, c.reason
-            == ''InvalidSpec'')'
+          rule: '!has(self.spec.cohort.outcome.column) || size(self.spec.cohort.outcome.column)
+            == 0 || has(self.spec.cohort.outcome.dropout) || has(self.status) && has(self.status.conditions)
+            && self.status.conditions.exists(c, c.reason == ''InvalidSpec'')'
         - fieldPath: .spec.selection.confidence
           message: must be from 50% to below 100%, such as 90%
           rule: '!has(self.spec.selection) || !has(self.spec.selection.confidence)

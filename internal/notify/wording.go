@@ -1,0 +1,67 @@
+package notify
+
+import (
+	"fmt"
+
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+func (m Message) headline() string {
+	list := "The list of " + m.Namespace + "/" + m.Name
+	if m.Term != "" {
+		list += " for " + m.Term
+	}
+	switch {
+	case m.Event == v1alpha1.EventNeedsApproval:
+		return list + " needs approval"
+	case m.Event == v1alpha1.EventFailed:
+		return list + " has failed: " + m.Reason
+	case m.Event == v1alpha1.EventOverdue:
+		return list + " is overdue: " + m.Reason
+	case m.Reason == v1alpha1.ReasonPinned:
+		return list + " is published, by a pin"
+	}
+	return list + " is published"
+}
+
+// details are the lines below the headline: what happened, then what to do.
+func (m Message) details() []string {
+	var lines []string
+	add := func(wanted bool, format string, args ...any) {
+		if wanted {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	if m.List != nil {
+		lines = append(lines, Figures(*m.List))
+	}
+	if m.Difference != nil {
+		lines = append(lines, Change(*m.Difference))
+	}
+	resource, held := m.Name+" --namespace "+m.Namespace, m.Event == v1alpha1.EventNeedsApproval
+	add(m.Message != "", "Why: %s", m.Message)
+	add(m.Report != "", "Report: %s", m.Report)
+	if m.List != nil && !held {
+		lines = append(lines, "List: "+m.List.URI)
+	}
+	add(m.Report != "", "To read the report: kubectl dropout fetch %s --run %s", resource, m.Run)
+	add(held, "To approve: kubectl dropout approve %s %s", resource, m.Run)
+	add(m.Report == "", "To see more: kubectl dropout status %s", resource)
+	return append(lines, fmt.Sprintf("Announcement %s, %s", m.ID, m.At.UTC().Format("2006-01-02 15:04 MST")))
+}
+
+// Figures says in a sentence how long a list is and what to expect of it.
+func Figures(list v1alpha1.List) string {
+	return fmt.Sprintf("It lists %d of %d students, and is expected to reach %s of those who will leave.",
+		list.Size, list.Roster, summary.Percent(list.ExpectedCoverage))
+}
+
+// Change says in a sentence how a held list differs from the published one.
+func Change(d v1alpha1.Difference) string {
+	change := fmt.Sprintf("Compared with the published list, its length changes by %+d and the roster's by %+d", d.ListSize, d.Roster)
+	if s := d.Students; s != nil {
+		change += fmt.Sprintf("; of the listed students, it keeps %d, adds %d and removes %d", s.Kept, s.Added, s.Removed)
+	}
+	return change + "."
+}
