@@ -137,18 +137,24 @@ spec:
                     description: Checks relaxes the checks that stop or hold a run.
                     properties:
                       allowColumns:
-                        description: AllowColumns names columns to learn from although
-                          they seem to give the outcome away.
+                        description: |-
+                          AllowColumns names columns to learn from although they seem to give the outcome away, or to be
+                          filled in afterwards.
                         items:
                           type: string
                         type: array
                       relax:
-                        description: Relax names checks that report but neither stop
-                          nor hold the run.
+                        description: 'Relax names checks that only report: they neither
+                          repair, hold nor stop the run.'
                         items:
                           description: Check names a check on the data or on the result.
                           enum:
                           - leak
+                          - shifted-columns
+                          - rewritten-columns
+                          - newest-term
+                          - unused-status
+                          - long-absences
                           - blank-columns
                           - outside-training
                           - outcome-break
@@ -282,6 +288,13 @@ spec:
                         maximum: 12
                         minimum: 1
                         type: integer
+                      away:
+                        description: |-
+                          Away lists the statuses of students on approved leave, such as military service. They are not
+                          listed, and the absence that follows does not count as leaving.
+                        items:
+                          type: string
+                        type: array
                       column:
                         description: Column holds the status.
                         type: string
@@ -293,6 +306,13 @@ spec:
                         description: |-
                           Dropout lists the statuses that mean the student left. A history may omit it: the column then
                           only says who graduated, and the others have left once they are absent.
+                        items:
+                          type: string
+                        type: array
+                      excused:
+                        description: |-
+                          Excused lists the statuses of students who are gone without having dropped out, such as those who
+                          died or transferred. They are never listed, and never learned from as leavers.
                         items:
                           type: string
                         type: array

@@ -160,6 +160,16 @@ type Outcome struct {
 	// +optional
 	Unresolved []string `json:"unresolved,omitempty"`
 
+	// Excused lists the statuses of students who are gone without having dropped out, such as those who
+	// died or transferred. They are never listed, and never learned from as leavers.
+	// +optional
+	Excused []string `json:"excused,omitempty"`
+
+	// Away lists the statuses of students on approved leave, such as military service. They are not
+	// listed, and the absence that follows does not count as leaving.
+	// +optional
+	Away []string `json:"away,omitempty"`
+
 	// AbsentTerms is the horizon of a history: a student has left after this many regular terms
 	// with no record and no degree. The default is 2.
 	// +kubebuilder:validation:Minimum=1
@@ -222,33 +232,40 @@ type History struct {
 
 // Checks relaxes the data checks.
 type Checks struct {
-	// Relax names checks that report but neither stop nor hold the run.
+	// Relax names checks that only report: they neither repair, hold nor stop the run.
 	// +optional
 	Relax []Check `json:"relax,omitempty"`
 
-	// AllowColumns names columns to learn from although they seem to give the outcome away.
+	// AllowColumns names columns to learn from although they seem to give the outcome away, or to be
+	// filled in afterwards.
 	// +optional
 	AllowColumns []string `json:"allowColumns,omitempty"`
 }
 
 // Check names a check on the data or on the result.
-// +kubebuilder:validation:Enum=leak;blank-columns;outside-training;outcome-break;roster-size;changed-columns;no-signal;too-good;listed-share
+// +kubebuilder:validation:Enum=leak;shifted-columns;rewritten-columns;newest-term;unused-status;long-absences;blank-columns;outside-training;outcome-break;roster-size;changed-columns;no-signal;too-good;listed-share
 type Check string
 
 // The checks.
 const (
-	CheckLeak            Check = "leak"
-	CheckBlankColumns    Check = "blank-columns"
-	CheckOutsideTraining Check = "outside-training"
-	CheckOutcomeBreak    Check = "outcome-break"
-	CheckRosterSize      Check = "roster-size"
-	CheckChangedColumns  Check = "changed-columns"
-	CheckNoSignal        Check = "no-signal"
-	CheckTooGood         Check = "too-good"
-	CheckListedShare     Check = "listed-share"
+	CheckLeak             Check = "leak"
+	CheckShiftedColumns   Check = "shifted-columns"
+	CheckRewrittenColumns Check = "rewritten-columns"
+	CheckNewestTerm       Check = "newest-term"
+	CheckUnusedStatus     Check = "unused-status"
+	CheckLongAbsences     Check = "long-absences"
+	CheckBlankColumns     Check = "blank-columns"
+	CheckOutsideTraining  Check = "outside-training"
+	CheckOutcomeBreak     Check = "outcome-break"
+	CheckRosterSize       Check = "roster-size"
+	CheckChangedColumns   Check = "changed-columns"
+	CheckNoSignal         Check = "no-signal"
+	CheckTooGood          Check = "too-good"
+	CheckListedShare      Check = "listed-share"
 )
 
 var allChecks = []Check{
-	CheckLeak, CheckBlankColumns, CheckOutsideTraining, CheckOutcomeBreak, CheckRosterSize,
+	CheckLeak, CheckShiftedColumns, CheckRewrittenColumns, CheckNewestTerm, CheckUnusedStatus, CheckLongAbsences,
+	CheckBlankColumns, CheckOutsideTraining, CheckOutcomeBreak, CheckRosterSize,
 	CheckChangedColumns, CheckNoSignal, CheckTooGood, CheckListedShare,
 }

@@ -58,6 +58,19 @@ type Column struct {
 	Role string `json:"role"`
 	// YesNo is true for numbers that are all 1 or 0, however the file spells them.
 	YesNo bool `json:"yesNo,omitempty"`
+	// Late is true for a feature of a history whose values are used only from the following term on.
+	Late bool `json:"late,omitempty"`
+	// Seen is what the run saw of the column, for the next run to compare with.
+	Seen *Histogram `json:"seen,omitempty"`
+}
+
+// Histogram counts a column's values in the latest terms.
+type Histogram struct {
+	// Edges are the upper ends of a number's bins, and Levels a category's common values.
+	Edges  []float32 `json:"edges,omitempty"`
+	Levels []string  `json:"levels,omitempty"`
+	// Terms holds each term's count in each bin, then that of any other value, then that of empty cells.
+	Terms map[string][]int `json:"terms"`
 }
 
 // ReadAs is the column's kind, for people.
@@ -92,6 +105,8 @@ type Finding struct {
 	Check   string `json:"check"`
 	Message string `json:"message"`
 	Holds   bool   `json:"holds,omitempty"`
+	// Repairs is true when the run has mended the fault, so that its list is sound.
+	Repairs bool `json:"repairs,omitempty"`
 	// Columns are those that it is about, if any.
 	Columns []string `json:"columns,omitempty"`
 }

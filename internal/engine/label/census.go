@@ -19,8 +19,10 @@ type Term struct {
 	Ignored bool
 	// Graduates are among the Students, and Leavers among those whose outcome is Known.
 	Students, Graduates, Known, Leavers int
-	// Returning are those of the Students who have an earlier record. Only a history counts them.
+	// Returning are those of the Students who have an earlier record.
 	Returning int
+	// Before are the students of the term before, and Due those of them who did not graduate in it.
+	Before, Due int
 }
 
 func (rules Rules) census(t *timeline.Regular) Census {
@@ -61,9 +63,9 @@ func Usual(values []float64) (float64, bool) {
 	return (latest[len(latest)/2] + latest[(len(latest)-1)/2]) / 2, true
 }
 
-// degreesIn reports whether the last term has its degrees: at least half of its season's usual
+// DegreesIn reports whether the last term has its degrees: at least half of its season's usual
 // share, since a few are often entered early.
-func (c Census) degreesIn() bool {
+func (c Census) DegreesIn() bool {
 	usual, _ := c.Usual(func(t Term) float64 { return metric.Ratio(t.Graduates, t.Students) })
 	return c.Now().Graduates > 0 && float64(c.Now().Graduates) >= usual/2*float64(c.Now().Students)
 }

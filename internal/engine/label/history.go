@@ -3,8 +3,10 @@ package label
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
@@ -31,23 +33,21 @@ func (rules Rules) history(r *records.Records, terms *timeline.Regular, statuses
 	}
 	// Until a term's degrees are in, its roster holds students who are about to graduate. The rows
 	// to learn from must then hold theirs too.
-	now, degreesIn := terms.Last(), l.Census.degreesIn()
+	now, degreesIn, exempted := terms.Last(), l.Census.DegreesIn(), exempted(r, rules.Outcome, statuses)
 	for i, e := range regular(r, terms) {
 		c := l.Careers[e.Student]
-		if c.degree <= e.Term && !c.graduatesIn(e.Term) {
+		next, until := nextTerm(r, terms, i, c)
+		if c.degree <= e.Term && !c.graduatesIn(e.Term) || next == never && c.status == exempt || slices.Contains(exempted[i:until], true) {
 			continue
 		}
-		next, end := nextTerm(r.Enrolments[i+1:c.Last+1], terms), e.Term+l.Horizon
-		hasLeft := next > end && c.degree > end
-		if len(rules.Outcome.Dropout) > 0 {
-			hasLeft = c.status == left && next == never && c.degree == never
+		k := rules.outcome(e, c, next, l.Horizon)
+		hasLeft, matured := k.left, e.Term+l.Horizon < now || e.Term+l.Horizon == now && !rules.Open
+		if matured {
+			l.known = append(l.known, k)
 		}
-		if end <= now {
-			l.known = append(l.known, known{e.Student, e.Term, hasLeft})
-		}
-		labelled := end <= now && (!c.graduatesIn(e.Term) || !degreesIn)
+		labelled := matured && (!c.graduatesIn(e.Term) || !degreesIn)
 		if rules.FinalStatus {
-			labelled = next == never && (end <= now || e.Term < now && c.status != unresolved)
+			labelled = next == never && (matured || e.Term < now && c.status != unresolved)
 		}
 		// In a replay, who left after the as-of term is what the list is to foresee.
 		enrolled := c.degree == never && (c.status == unresolved || r.AsOf != "")
@@ -76,14 +76,42 @@ func regular(r *records.Records, terms *timeline.Regular) iter.Seq2[int32, timel
 	}
 }
 
-// nextTerm returns the first regular term among a student's later enrolments, or never.
-func nextTerm(later []timeline.Enrolment, terms *timeline.Regular) int32 {
-	for _, e := range later {
-		if place := terms.Places[e.Term]; !place.Minor {
-			return place.Term
+// nextTerm returns the student's next regular term after an enrolment, or never, and where the
+// enrolments before it end.
+func nextTerm(r *records.Records, terms *timeline.Regular, enrolment int32, c Career) (term, until int32) {
+	for until = enrolment + 1; until <= c.Last; until++ {
+		if place := terms.Places[r.Enrolments[until].Term]; !place.Minor {
+			return place.Term, until
 		}
 	}
-	return never
+	return never, until
+}
+
+// outcome says whether a student left after a term: by their final status, or by an absence. Where
+// statuses alone tell dropouts from graduates, an absence tells nothing.
+func (rules Rules) outcome(e timeline.Enrolment, c Career, next, horizon int32) known {
+	k, end := known{student: e.Student, term: e.Term}, e.Term+horizon
+	absenceCounts := len(rules.Outcome.Dropout) == 0 || rules.Outcome.DegreeTerm != ""
+	switch {
+	case next != never:
+		k.left, k.absent = absenceCounts && next > end && c.degree > end, next-e.Term-1
+	case c.status == left:
+		k.left = c.degree == never
+	default:
+		k.left = absenceCounts && c.degree > end && c.status != stayed
+	}
+	return k
+}
+
+// exempted marks the enrolments whose own records say that the student is excused or away.
+func exempted(r *records.Records, o spec.Outcome, statuses []status) []bool {
+	marked := make([]bool, len(r.Enrolments))
+	if t, _ := r.Find(o.Column); t == r.Main() && statuses != nil {
+		for i := range marked {
+			marked[i] = slices.ContainsFunc(r.RowsOf(i), func(row int32) bool { return statuses[row] == exempt })
+		}
+	}
+	return marked
 }
 
 // requireStudents lets only a newcomer be missing from the student table: anybody else's degree would

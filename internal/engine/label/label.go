@@ -17,6 +17,9 @@ type Rules struct {
 	Learnable []bool
 	// FinalStatus labels only each student's last term of a history, as the university study did.
 	FinalStatus bool
+	// Open is true while students are still registering for the latest term, so that an absence from it
+	// means nothing yet.
+	Open bool
 }
 
 // Labels is the rows of a cohort in a canonical order, in which those of one student and term are
@@ -63,6 +66,9 @@ func (rules Rules) Apply(r *records.Records, terms *timeline.Regular) (*Labels, 
 	l.Timeline, l.keys = terms, r.Keys
 	for _, k := range l.known {
 		l.Census[k.term].count(k.left)
+	}
+	for term, before := range l.Census[:terms.Last()] {
+		l.Census[term+1].Before, l.Census[term+1].Due = before.Students, before.Students-before.Graduates
 	}
 	return l, nil
 }

@@ -6,6 +6,8 @@ import "github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 type known struct {
 	student, term int32
 	left          bool
+	// absent is the number of regular terms after which a leaver came back, or 0.
+	absent int32
 }
 
 // Outcomes reports, by key, whether each student of a past term left. It holds those whose outcome
@@ -19,6 +21,17 @@ func (l *Labels) Outcomes(term string) map[string]bool {
 		}
 	}
 	return outcomes
+}
+
+// Absences returns, for each leaver of a term that is learned from and at least so many years old,
+// the number of regular terms after which they came back, or 0.
+func (l *Labels) Absences(years float64) (absences []int32) {
+	for _, k := range l.known {
+		if term := l.Census[k.term]; k.left && !term.Ignored && term.Age >= years {
+			absences = append(absences, k.absent)
+		}
+	}
+	return absences
 }
 
 // KnownTerms returns the terms whose outcomes are known, oldest first.

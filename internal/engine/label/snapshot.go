@@ -23,14 +23,22 @@ func (rules Rules) snapshot(r *records.Records, terms *timeline.Regular, statuse
 	}
 	rules.resolveByLaterTerms(r, statuses)
 	for i, e := range r.Enrolments {
-		var seen [left + 1]bool
+		var seen [exempt + 1]bool
 		for _, row := range r.RowsOf(i) {
 			seen[statuses[row]] = seen[statuses[row]] || main.Origin[row] != records.FromRoster || statuses[row] != unresolved
 		}
 		l.Census[e.Term].Students++
+		if i > 0 && e.Student == r.Enrolments[i-1].Student {
+			l.Census[e.Term].Returning++
+		}
 		// A student with several rows left if any of them says so.
-		if seen[left] || seen[stayed] && !seen[unresolved] {
-			l.known = append(l.known, known{e.Student, e.Term, seen[left]})
+		if !seen[exempt] && (seen[left] || seen[stayed] && !seen[unresolved]) {
+			l.known = append(l.known, known{student: e.Student, term: e.Term, left: seen[left]})
+		}
+		if seen[exempt] {
+			for _, row := range r.RowsOf(i) {
+				statuses[row] = exempt
+			}
 		}
 	}
 
@@ -44,10 +52,10 @@ func (rules Rules) snapshot(r *records.Records, terms *timeline.Regular, statuse
 	}
 	byTerm, ownFile := r.Schema.Shape == records.ByTerm, r.Roster != nil
 	l.Labelled = dataset.RowsWhere(main.Rows, func(row int32) bool {
-		return statuses[row] != unresolved && origins[row] != records.FromRoster && (!byTerm || l.Term[row] < now) && rules.Learnable[l.Term[row]]
+		return (statuses[row] == stayed || statuses[row] == left) && origins[row] != records.FromRoster && (!byTerm || l.Term[row] < now) && rules.Learnable[l.Term[row]]
 	})
 	candidates := dataset.RowsWhere(main.Rows, func(row int32) bool {
-		return l.Term[row] == now && (origins[row] == records.FromRoster || !ownFile && origins[row] == records.FromPath)
+		return l.Term[row] == now && statuses[row] != exempt && (origins[row] == records.FromRoster || !ownFile && origins[row] == records.FromPath)
 	})
 	if ownFile && len(candidates) == 0 {
 		return nil, badinput.Errorf("%s has no row of the latest term, %s: export the current roster", r.Roster.Name, terms.Names[now])

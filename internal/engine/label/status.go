@@ -17,6 +17,7 @@ const (
 	unresolved status = iota
 	stayed
 	left
+	exempt // excused or away: neither learned from nor listed
 )
 
 // MostStatuses is how many values a column may have before a message stops quoting them, since
@@ -36,10 +37,12 @@ func FitOutcome(r *records.Records) (spec.Outcome, error) {
 		return o, err
 	case len(o.Dropout) > 0 && !slices.ContainsFunc(c.Levels, func(level string) bool { return meanings[level] == left }):
 		return o, badinput.Errorf("%s: no row of column %q says %q; its values are %q. Correct cohort.outcome.dropout", t.Name, c.Name, o.Dropout, c.Levels)
+	case len(others) == 1 && len(o.Dropout)+len(o.Stayed)+len(o.Unresolved) == 0: // degrees and absence tell the rest
+		o.Unresolved = others
 	case len(others) == 1 && len(o.Stayed) == 0:
 		o.Stayed = others
 	case len(others) > 0:
-		return o, badinput.Errorf("%s: the spec does not explain the values %q of column %q; list each in cohort.outcome.dropout, stayed or unresolved (--dropout, --stayed, --unresolved)",
+		return o, badinput.Errorf("%s: the spec does not explain the values %q of column %q; list each in cohort.outcome.dropout, stayed, unresolved (--dropout, --stayed, --unresolved), excused or away",
 			firstWith(t, c, others[0]), others, c.Name)
 	}
 	return o, nil
@@ -69,7 +72,7 @@ func firstWith(t *records.Table, c *table.Column, level string) string {
 // meaningsOf returns what each status means, and the column's other values.
 func meaningsOf(t *records.Table, c *table.Column, o spec.Outcome) (meanings map[string]status, others []string, err error) {
 	meanings = map[string]status{"": unresolved}
-	for meaning, values := range [][]string{unresolved: o.Unresolved, stayed: o.Stayed, left: o.Dropout} {
+	for meaning, values := range [][]string{unresolved: o.Unresolved, stayed: o.Stayed, left: o.Dropout, exempt: slices.Concat(o.Excused, o.Away)} {
 		for _, value := range values {
 			if earlier, ok := meanings[table.Level(value)]; ok && earlier != status(meaning) {
 				return nil, nil, badinput.Errorf("cohort.outcome gives %q two meanings: list it once, and note that an empty cell is always unresolved", value)

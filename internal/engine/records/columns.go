@@ -19,6 +19,9 @@ const (
 	RoleIdentifier = "identifier"
 	RoleEmpty      = "empty"
 	RoleBlank      = "blank for the roster"
+	RoleUniform    = "the same for all"
+	RoleCopy       = "a copy of another"
+	RoleHindsight  = "filled in afterwards"
 )
 
 // Column is how a column was read, and what it is for.
@@ -174,6 +177,17 @@ func (u Uses) describe(r *Records) (columns []Column) {
 		}
 	}
 	return columns
+}
+
+// Without returns the records with some columns taken out of those that are learned from.
+func (r Records) Without(names []string, role string) *Records {
+	r.Columns = slices.Clone(r.Columns)
+	for i, c := range r.Columns {
+		if table.Among(names, c.Name) {
+			r.Columns[i].Role = role
+		}
+	}
+	return &r
 }
 
 // yesNo goes by a column's values and not by their spelling, since saving a file can turn yes into 1.

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ type Request struct {
 	Students string
 	// AsOf hides everything recorded after this term ended.
 	AsOf string
+	// Until only hides the rows of later terms, which are registrations for terms to come.
+	Until string
 }
 
 // Read reads and joins a snapshot's files.
@@ -82,7 +85,8 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 // readAsOf reads the main file as if it ended with the as-of term, so that later rows do not even
 // decide a column's kind. It also returns the keys of the students who had later rows.
 func (q Request) readAsOf(ctx context.Context) (*Sheet, map[string]bool, error) {
-	if q.AsOf == "" {
+	last := cmp.Or(q.AsOf, q.Until)
+	if last == "" {
 		s, err := q.read(ctx, q.Path, nil)
 		return s, nil, err
 	}
@@ -94,13 +98,13 @@ func (q Request) readAsOf(ctx context.Context) (*Sheet, map[string]bool, error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	asOf := t.Index(q.AsOf)
+	asOf := t.Index(last)
 	if asOf < 0 {
-		return nil, nil, badinput.Errorf("%s has no term %q to be as of: its terms run from %s to %s", keys.Name, q.AsOf, t.Names[0], t.Names[t.Last()])
+		return nil, nil, badinput.Errorf("%s has no term %q to be as of: its terms run from %s to %s", keys.Name, last, t.Names[0], t.Names[t.Last()])
 	}
 	continuing := map[string]bool{}
 	for row, term := range terms {
-		if term > asOf {
+		if term > asOf && q.AsOf != "" {
 			continuing[id.Text(int32(row))] = true
 		}
 	}
