@@ -32,6 +32,18 @@ type Cohort struct {
 	// +optional
 	History *History `json:"history,omitempty"`
 
+	// Tables names further files to learn from, such as course grades, submissions or logins.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Tables []Table `json:"tables,omitempty"`
+
+	// RegistrationDate names the column of path that holds the day on which each row was registered.
+	// A list for a day leaves out those who registered later, in training too.
+	// +optional
+	RegistrationDate string `json:"registrationDate,omitempty"`
+
 	// Roster is a file of the students to score; in a history only its ids are read. Without it
 	// they are the unresolved rows, or the latest term's students.
 	// +optional
@@ -146,6 +158,11 @@ type Outcome struct {
 	// +optional
 	Column string `json:"column,omitempty"`
 
+	// Date names the column that holds the day on which the student left. A list for a day leaves out
+	// those who had gone by then, and foresees who leaves after it.
+	// +optional
+	Date string `json:"date,omitempty"`
+
 	// Dropout lists the statuses that mean the student left. A history may omit it: the column then
 	// only says who graduated, and the others have left once they are absent.
 	// +optional
@@ -206,6 +223,12 @@ type Calendar struct {
 	// Order lists every term, oldest first, for terms whose names hold no year.
 	// +optional
 	Order []string `json:"order,omitempty"`
+
+	// Starts maps terms to their first days, such as {2027-1: 2027-03-02}. A term that it leaves out
+	// begins on the same date as its season did in the nearest year that it has.
+	// +kubebuilder:validation:MaxProperties=1000
+	// +optional
+	Starts map[string]Date `json:"starts,omitempty"`
 }
 
 // History describes a cohort of term records.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,7 +33,7 @@ func (c Cohort) Validate() error {
 	for i, gap := range c.Gaps {
 		open[i] = "cohort." + gap.Field
 	}
-	return firstBroken(
+	err := firstBroken(
 		rule{len(open) > 0, "cohort.gaps leaves " + strings.Join(open, ", ") + " open: answer each question there, then delete its gap"},
 		rule{c.Path == "", "cohort.path is empty: name the snapshot"},
 		rule{history && !byTerm, "cohort.history needs cohort.term, the column that holds each record's term"},
@@ -59,6 +60,7 @@ func (c Cohort) Validate() error {
 		rule{c.Checks != nil && slices.ContainsFunc(c.Checks.Relax, unknown),
 			fmt.Sprintf("cohort.checks.relax names a check that does not exist: choose from %v", allChecks)},
 	)
+	return cmp.Or(err, firstBroken(c.tableRules()...))
 }
 
 // Validate reports the first fault that shows without the data. The engine checks the names of

@@ -119,6 +119,16 @@ spec:
                         items:
                           type: string
                         type: array
+                      starts:
+                        additionalProperties:
+                          description: Date is a day, such as 2027-03-02.
+                          format: date
+                          type: string
+                        description: |-
+                          Starts maps terms to their first days, such as {2027-1: 2027-03-02}. A term that it leaves out
+                          begins on the same date as its season did in the nearest year that it has.
+                        maxProperties: 1000
+                        type: object
                     type: object
                   carry:
                     description: |-
@@ -298,6 +308,11 @@ spec:
                       column:
                         description: Column holds the status.
                         type: string
+                      date:
+                        description: |-
+                          Date names the column that holds the day on which the student left. A list for a day leaves out
+                          those who had gone by then, and foresees who leaves after it.
+                        type: string
                       degreeTerm:
                         description: DegreeTerm names the column of a history that
                           holds the term of the student's degree, if any.
@@ -348,6 +363,11 @@ spec:
                     items:
                       type: string
                     type: array
+                  registrationDate:
+                    description: |-
+                      RegistrationDate names the column of path that holds the day on which each row was registered.
+                      A list for a day leaves out those who registered later, in training too.
+                    type: string
                   roster:
                     description: |-
                       Roster is a file of the students to score; in a history only its ids are read. Without it
@@ -367,6 +387,72 @@ spec:
                       SkipUnnamed leaves out the columns whose header cell is empty. Without it, a value in such a
                       column is an error.
                     type: boolean
+                  tables:
+                    description: Tables names further files to learn from, such as
+                      course grades, submissions or logins.
+                    items:
+                      description: |-
+                        Table is a further file about the cohort's students, with any number of rows for each. It is
+                        joined by the id columns and, if it has them, by the term and row key columns.
+                      properties:
+                        categorical:
+                          description: Categorical names columns of this table whose
+                            numbers are codes, not amounts.
+                          items:
+                            type: string
+                          type: array
+                        class:
+                          description: |-
+                            Class names the columns that classmates' rows share, such as the course or the assessment. A
+                            number is then compared within its class, and otherwise within its term and row key.
+                          items:
+                            type: string
+                          type: array
+                        date:
+                          description: |-
+                            Date names the column that holds the day on which each row became known. It makes the rows
+                            events, which count only up to the list's day.
+                          type: string
+                        exclude:
+                          description: Exclude names columns of this table not to
+                            learn from.
+                          items:
+                            type: string
+                          type: array
+                        include:
+                          description: Include names the only columns of this table
+                            to learn from.
+                          items:
+                            type: string
+                          type: array
+                        knownAtStart:
+                          description: |-
+                            KnownAtStart names the columns of a table without dates that are known at registration. A list
+                            for a day within a term sees the other columns of earlier terms only.
+                          items:
+                            type: string
+                          type: array
+                        name:
+                          description: Name says what the rows are, such as logins.
+                            It begins the table's reasons in the list.
+                          maxLength: 40
+                          pattern: ^\p{L}[\p{L}\p{N} _-]*$
+                          type: string
+                        path:
+                          description: Path is the file's key in the bucket, written
+                            like cohort.path.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      - path
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
                   term:
                     description: Term names the column that holds each row's term,
                       or its year when calendar.seasonColumn is set.
