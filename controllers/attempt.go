@@ -13,6 +13,8 @@ import (
 
 const (
 	defaultPendingDeadline = 30 * time.Minute
+	// startGrace is the least time that a Job gets after each admission, unless it is seen to be blocked.
+	startGrace = 2 * time.Minute
 	// patience is how many attempts in a row may fail before the resource counts as stalled.
 	patience = 3
 )
@@ -63,7 +65,10 @@ func decideAttempt(f *facts, options Options) plan {
 		p.state = starting
 	default:
 		p.state, p.start = starting, wanted
-		p.active = &v1alpha1.ActiveRun{Run: string(f.order.ID), Job: wanted.Name, PendingSince: stamp(f.now)}
+		p.active = &v1alpha1.ActiveRun{Run: string(f.order.ID), Job: wanted.Name}
+		if !(job{Job: wanted}).suspended() {
+			p.active.PendingSince = stamp(f.now)
+		}
 	}
 	return p
 }
@@ -71,7 +76,8 @@ func decideAttempt(f *facts, options Options) plan {
 // step returns the Job whose turn it is, as it should be and, if it exists, as it is.
 func (f *facts) step(steps []*batchv1.Job) (*batchv1.Job, *job) {
 	first, final := steps[0], steps[len(steps)-1]
-	if shards := f.job(first.Name); f.job(final.Name) == nil && (shards == nil || !shards.succeeded()) {
+	reachedFinal := f.job(final.Name) != nil || f.awaited(final.Name) != nil
+	if shards := f.job(first.Name); !reachedFinal && (shards == nil || !shards.succeeded()) {
 		return first, shards
 	}
 	return final, f.job(final.Name)
@@ -80,6 +86,24 @@ func (f *facts) step(steps []*batchv1.Job) (*batchv1.Job, *job) {
 func (f *facts) job(name string) *job {
 	if i := slices.IndexFunc(f.jobs, func(j job) bool { return j.Name == name }); i >= 0 {
 		return &f.jobs[i]
+	}
+	return nil
+}
+
+func (f *facts) jobsBut(name string) []*batchv1.Job {
+	var others []*batchv1.Job
+	for _, j := range f.jobs {
+		if j.Name != name {
+			others = append(others, j.Job)
+		}
+	}
+	return others
+}
+
+// awaited returns the active run as status last showed it, if its Job was the named one.
+func (f *facts) awaited(job string) *v1alpha1.ActiveRun {
+	if last := f.selection.Status.Active; last != nil && last.Job == job {
+		return last.DeepCopy()
 	}
 	return nil
 }
@@ -95,15 +119,28 @@ func (p *plan) follow(f *facts, j job) {
 	if f.progress.Total > 0 {
 		p.active.Progress = &v1alpha1.Progress{Stage: clip(f.progress.Stage, maxName), Done: f.progress.Done, Total: f.progress.Total}
 	}
-	if j.running() || j.suspended() {
+	if p.state.reason == v1alpha1.ReasonQuotaExceeded {
+		p.remove = f.jobsBut(j.Name) // The quota may be counting the shards' finished pods.
+	}
+	if !j.running() {
+		p.timeStart(f, j)
+	}
+}
+
+// timeStart holds a Job with no running pod to its deadline. The clock stops while the Job is
+// suspended and is not reset, since Kueue suspends a Job again whenever its pods are slow to start.
+func (p *plan) timeStart(f *facts, j job) {
+	last := cmp.Or(f.awaited(j.Name), new(v1alpha1.ActiveRun))
+	since := cmp.Or(last.PendingSince, stamp(f.now))
+	stretch := stamp(f.now).Sub(since.Time)
+	total := stretch + time.Duration(last.PendingSeconds)*time.Second
+	if j.suspended() {
+		p.active.PendingSeconds = int64(total.Seconds())
 		return
 	}
-	p.active.PendingSince = stamp(f.now)
-	if last := f.selection.Status.Active; last != nil && last.Job == j.Name {
-		p.active.PendingSince = cmp.Or(last.PendingSince, p.active.PendingSince)
-	}
+	p.active.PendingSince, p.active.PendingSeconds = since, last.PendingSeconds
 	deadline := orDefault(f.selection.Spec.Job.PendingDeadline, defaultPendingDeadline)
-	if f.now.Sub(p.active.PendingSince.Time) >= deadline {
+	if total >= deadline && (stretch >= min(deadline, startGrace) || len(j.pods) > 0 && j.blocked(f.now)) {
 		p.fail(f, j, working(p.state.reason, "no pod ran within job.pendingDeadline (%s): %s", deadline, p.state.message))
 	}
 }

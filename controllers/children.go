@@ -38,6 +38,9 @@ func (r *reconciler) jobsOf(ctx context.Context, selection *v1alpha1.DropoutSele
 				return nil, err
 			}
 		}
+		if j.suspended() && j.Labels[queueLabel] != "" {
+			j.verdict = r.queueVerdict(ctx, j.Job)
+		}
 		owned = append(owned, j)
 	}
 	return owned, nil

@@ -21,6 +21,8 @@ type job struct {
 	pods []corev1.Pod
 	// refusal is why the API server will not create its pods.
 	refusal string
+	// verdict is why Kueue has not admitted it.
+	verdict string
 }
 
 func (j job) run() ledger.ID  { return ledger.ID(j.Annotations[runAnnotation]) }
@@ -137,6 +139,8 @@ func explainCrash(pod corev1.Pod) state {
 	case pod.Status.Message != "":
 		// The pod outgrew its ephemeral storage, or its node did not admit it.
 		return working(v1alpha1.ReasonJobFailed, "its node stopped pod %s (%s); check job.resources", pod.Name, pod.Status.Message)
+	case exit.ExitCode == 0 && unfinishedInit(pod) != "":
+		return working(v1alpha1.ReasonJobFailed, "pod %s failed in the init container %s, which the cluster added; see that container's log", pod.Name, unfinishedInit(pod))
 	case exit.ExitCode == 0:
 		return working(v1alpha1.ReasonJobFailed, "pod %s failed before the run began; see its events", pod.Name)
 	case !written:
@@ -159,7 +163,7 @@ func explainCrash(pod corev1.Pod) state {
 func (j job) state() state {
 	switch {
 	case j.suspended():
-		return working(v1alpha1.ReasonQueued, "Job %s is suspended until its queue admits it", j.Name)
+		return j.inQueue()
 	case j.running():
 		return working(v1alpha1.ReasonRunning, "Job %s is working on run %s", j.Name, j.run())
 	case j.refusal != "":
@@ -167,17 +171,13 @@ func (j job) state() state {
 		return working(reason, "%s; %s", j.refusal, cure)
 	}
 	for _, pod := range j.pods {
-		waiting, scheduling := container(pod).Waiting, podCondition(pod, corev1.PodScheduled)
-		switch {
+		switch found, blocked := obstacle(pod); {
 		case container(pod).Running != nil:
 			return working(v1alpha1.ReasonPending, "pod %s is being deleted; if that lasts, check its node", pod.Name)
-		case scheduling.Reason == corev1.PodReasonUnschedulable:
-			return working(v1alpha1.ReasonUnschedulable, "no node takes pod %s (%s); lower job.resources, loosen job.nodeSelector, affinity or tolerations, or add a node",
-				pod.Name, scheduling.Message)
-		case waiting != nil && strings.Contains(waiting.Reason, "Image"):
-			return working(v1alpha1.ReasonImagePullBackOff, "pod %s cannot pull its image; check the image set at install, and job.imagePullSecrets", pod.Name)
-		case waiting != nil && waiting.Message != "":
-			return working(v1alpha1.ReasonPending, "pod %s cannot start: %s", pod.Name, waiting.Message)
+		case blocked:
+			return found
+		case pod.Status.Phase == corev1.PodPending && unfinishedInit(pod) != "":
+			return working(v1alpha1.ReasonPending, "pod %s waits for the init container %s, which the cluster added", pod.Name, unfinishedInit(pod))
 		}
 	}
 	if worst, ok := j.worstCrash(); ok && worst.condition != v1alpha1.ConditionReady {

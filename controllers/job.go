@@ -65,6 +65,7 @@ func newJob(selection *v1alpha1.DropoutSelection, order dispatch.Order, options 
 		Labels: labels.Merge(asked.Labels, labelsOf(selection)),
 		Annotations: labels.Merge(asked.Annotations, map[string]string{
 			selectionAnnotation: selection.Name, runAnnotation: string(order.ID), settingsAnnotation: settings,
+			needsAnnotation: shortDigest(asked),
 		}),
 	}
 	j := &batchv1.Job{ObjectMeta: *shared.DeepCopy(), Spec: batchv1.JobSpec{
@@ -91,6 +92,9 @@ func newJob(selection *v1alpha1.DropoutSelection, order dispatch.Order, options 
 	suffix := "-" + shortDigest(selection.UID, order.ID)
 	if order.Shards == 0 {
 		j.Spec.BackoffLimit = new(podRetries)
+		for _, key := range partialAdmission {
+			delete(j.Annotations, key)
+		}
 	} else {
 		suffix += "-shards"
 		j.Spec.CompletionMode = new(batchv1.IndexedCompletion)
@@ -157,9 +161,6 @@ func giveCredentials(pod *corev1.PodSpec, declared v1alpha1.Storage, audience st
 }
 
 func requirements(asked v1alpha1.Resources) corev1.ResourceRequirements {
-	if asked == (v1alpha1.Resources{}) {
-		asked.Requests = v1alpha1.Amounts{CPU: new(resource.MustParse("500m")), Memory: new(resource.MustParse("512Mi"))}
-	}
 	return corev1.ResourceRequirements{Requests: resourceList(asked.Requests), Limits: resourceList(asked.Limits)}
 }
 

@@ -90,7 +90,8 @@ func (r *reconciler) watch(mgr manager.Manager) error {
 	return builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.DropoutSelection{}, builder.OnlyMetadata, builder.WithPredicates(edited)).
 		Owns(&batchv1.Job{}).
-		Watches(&batchv1.Job{}, handler.EnqueueRequestsFromMapFunc(r.nextInQueue), builder.WithPredicates(slotFreed)).
+		Watches(&batchv1.Job{}, r.offerSlots()).
+		Watches(&corev1.Pod{}, r.offerSlots()).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(selectionOfPod)).
 		WatchesRawSource(source.Func(r.courier.start)).
 		WithOptions(controller.Options{

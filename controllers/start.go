@@ -1,7 +1,9 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,18 +13,50 @@ import (
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 )
 
+// quotaLag is how long a quota may go on counting a Job that has been deleted.
+const quotaLag = time.Minute
+
 func (r *reconciler) replaceJobs(ctx context.Context, f *facts, p *plan) error {
 	err := r.removeJobs(ctx, p.remove)
 	if p.start == nil {
-		return err
+		return cmp.Or(err, r.keepJob(ctx, f, p))
 	}
 	if err == nil {
-		err = r.slots.take(ctx, r.cached, r.MaxRuns, p.start, func() error { return r.createJob(ctx, f.selection, p.start) })
+		err = r.takeSlot(ctx, p.start, func() error { return r.createJob(ctx, f.selection, p.start) })
 	}
-	if err != nil {
+	switch {
+	case err == nil:
+	case stateOf(err).reason == v1alpha1.ReasonQuotaExceeded:
+		return r.awaitQuota(ctx, f, p, stateOf(err))
+	case f.awaited(p.start.Name) != nil:
+		p.active = f.awaited(p.start.Name)
+	default:
 		p.active = nil
 	}
 	return err
+}
+
+// keepJob lets the active Job go on if it has a slot.
+func (r *reconciler) keepJob(ctx context.Context, f *facts, p *plan) error {
+	if p.active == nil || f.job(p.active.Job) == nil {
+		return nil
+	}
+	err := r.regainSlot(ctx, *f.job(p.active.Job))
+	if err != nil && stateOf(err).reason == v1alpha1.ReasonQueued {
+		p.active = nil
+	}
+	return err
+}
+
+// awaitQuota makes room by deleting the resource's own earlier Jobs. Status goes on naming the Job
+// that is due, which is how the next look knows that the shards are done.
+func (r *reconciler) awaitQuota(ctx context.Context, f *facts, p *plan, refusal state) error {
+	p.active = cmp.Or(f.awaited(p.start.Name), p.active)
+	if since := p.active.PendingSince; since == nil || f.now.Sub(since.Time) < quotaLag {
+		p.active.PendingSince = cmp.Or(since, stamp(f.now))
+		refusal.condition = v1alpha1.ConditionReconciling
+	}
+	return cmp.Or(r.removeJobs(ctx, f.jobsBut(p.start.Name)), error(refusal))
 }
 
 func (r *reconciler) removeJobs(ctx context.Context, jobs []*batchv1.Job) error {
@@ -37,6 +71,9 @@ func (r *reconciler) removeJobs(ctx context.Context, jobs []*batchv1.Job) error 
 }
 
 func (r *reconciler) createJob(ctx context.Context, selection *v1alpha1.DropoutSelection, j *batchv1.Job) error {
+	if err := r.requestResources(ctx, j); err != nil {
+		return err
+	}
 	err := r.cached.Create(ctx, j)
 	switch {
 	case apierrors.IsAlreadyExists(err):

@@ -25,7 +25,7 @@ type Job struct {
 	Shards int32 `json:"shards,omitempty"`
 
 	// Resources are each pod's requests and limits. Without any, a pod requests 500m of CPU and
-	// 512Mi of memory and has no limit.
+	// 512Mi of memory and has no limit. Where a LimitRange would refuse either, its default applies.
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
 

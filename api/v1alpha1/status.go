@@ -84,6 +84,9 @@ type ActiveRun struct {
 	// PendingSince is when the Job was first seen with no running pod, while it has none.
 	// +optional
 	PendingSince *metav1.Time `json:"pendingSince,omitempty"`
+	// PendingSeconds is how long the Job had gone with no running pod when a queue last suspended it.
+	// +optional
+	PendingSeconds int64 `json:"pendingSeconds,omitempty"`
 	// Progress counts the run's tasks, once a pod has reported them.
 	// +optional
 	Progress *Progress `json:"progress,omitempty"`

@@ -1458,7 +1458,7 @@ spec:
                   resources:
                     description: |-
                       Resources are each pod's requests and limits. Without any, a pod requests 500m of CPU and
-                      512Mi of memory and has no limit.
+                      512Mi of memory and has no limit. Where a LimitRange would refuse either, its default applies.
                     properties:
                       limits:
                         description: Limits is the most that a pod may use. A run
@@ -2031,6 +2031,11 @@ spec:
                   job:
                     description: Job is the name of the Job at work.
                     type: string
+                  pendingSeconds:
+                    description: PendingSeconds is how long the Job had gone with
+                      no running pod when a queue last suspended it.
+                    format: int64
+                    type: integer
                   pendingSince:
                     description: PendingSince is when the Job was first seen with
                       no running pod, while it has none.

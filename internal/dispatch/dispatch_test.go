@@ -70,3 +70,19 @@ func TestAFailureSurvivesTheTerminationMessage(t *testing.T) {
 	_, foreign := dispatch.ParseFailure("panic: boom")
 	equal(t, []bool{len(long) < 4096, utf8.ValidString(long), foreign}, []bool{true, true, false})
 }
+
+func TestTheCureSurvivesInjectedContainers(t *testing.T) {
+	const fault, cure = "cohort.csv has no column status, only ", "; correct cohort.outcome.column"
+	for columns := 0; columns < 1000; columns += 7 {
+		failure := dispatch.Failure{Kind: dispatch.BadInput, Message: fault + strings.Repeat("학과, ", columns) + cure}
+		written := failure.String()
+		for containers := 1; containers <= 20; containers++ {
+			// This is what the kubelet's normalizeStatus leaves.
+			got, _ := dispatch.ParseFailure(written[:min(len(written), 4<<10, 12<<10/containers)])
+			whole := containers <= 5 && len(failure.Message) <= 1700
+			if !strings.HasPrefix(got.Message, fault) || !strings.HasSuffix(got.Message, cure) || whole && got != failure {
+				t.Fatalf("with %d columns and %d containers, the operator reads %+v", columns, containers, got)
+			}
+		}
+	}
+}

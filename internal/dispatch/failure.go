@@ -29,8 +29,16 @@ const (
 	InputChanged FailureKind = "InputChanged"
 )
 
-// maxFailure fits the kubelet's limit of 4 KiB on a termination message, with room for sidecars'.
-const maxFailure = 2048
+// The kubelet keeps 4 KiB of a termination message, and then cuts its end off at the container's
+// equal share of 12 KiB. So a long message comes twice: briefly, and then in full.
+const (
+	// maxBrief survives in a pod of 20 containers.
+	maxBrief = 560
+	// maxFull leaves room in a condition's message for what the operator adds.
+	maxFull = 1700
+
+	fullBegins, fullEnds = "\n\nIn full: ", "\n(end)"
+)
 
 // Failure is why a Job failed, in the engine's own words.
 type Failure struct {
@@ -58,16 +66,30 @@ func FailureOf(err error) Failure {
 
 // String returns the failure as a container's termination message.
 func (f Failure) String() string {
-	message := string(f.Kind) + ": " + f.Message
-	if len(message) > maxFailure {
-		message = strings.ToValidUTF8(message[:maxFailure], "") + "…"
+	message := string(f.Kind) + ": " + abridge(f.Message, maxBrief)
+	if len(f.Message) > maxBrief {
+		message += fullBegins + abridge(f.Message, maxFull) + fullEnds
 	}
 	return message
+}
+
+// abridge drops the middle of a long message, which begins with the fault and ends with the cure.
+func abridge(message string, limit int) string {
+	const gap = " … "
+	if len(message) <= limit {
+		return message
+	}
+	half := (limit - len(gap)) / 2
+	return strings.ToValidUTF8(message[:half]+gap+message[len(message)-half:], "")
 }
 
 // ParseFailure reads a termination message, and reports whether a Job wrote it.
 func ParseFailure(message string) (Failure, bool) {
 	kind, text, _ := strings.Cut(message, ": ")
+	text, rest, _ := strings.Cut(text, fullBegins)
+	if full, whole := strings.CutSuffix(rest, fullEnds); whole {
+		text = full
+	}
 	switch kind := FailureKind(kind); kind {
 	case Passing, BadInput, Denied, Refused, StaleSnapshot, InputChanged:
 		return Failure{kind, text}, true

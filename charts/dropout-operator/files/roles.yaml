@@ -8,6 +8,7 @@ rules:
   - ""
   resources:
   - events
+  - limitranges
   verbs:
   - list
 - apiGroups:
@@ -54,6 +55,12 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - kueue.x-k8s.io
+  resources:
+  - workloads
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
