@@ -105,6 +105,7 @@ type Cohort struct {
 	// +optional
 	Gaps []Gap `json:"gaps,omitempty"`
 
+	Office `json:",inline"`
 	Format `json:",inline"`
 }
 

@@ -50,6 +50,12 @@ type Selection struct {
 	// +optional
 	Quotas *Quotas `json:"quotas,omitempty"`
 
+	// Lottery fills the last places of the list by a seeded draw among twice as many students near
+	// the cut, so that later reports can say whether being listed helps. It is a count of places or
+	// a share of the list, and never takes more than half of the list. The default is no draw.
+	// +optional
+	Lottery Capacity `json:"lottery,omitempty"`
+
 	// Seed fixes every random choice.
 	// +kubebuilder:validation:Minimum=0
 	// +optional

@@ -39,6 +39,7 @@ func (c Cohort) Validate() error {
 		rule{history && !byTerm, "cohort.history needs cohort.term, the column that holds each record's term"},
 		rule{byTerm && len(c.ID) == 0, "cohort.term needs cohort.id, to follow a student across terms"},
 		rule{len(c.RowKey) > 0 && len(c.ID) == 0, "cohort.rowKey needs cohort.id"},
+		rule{c.Withhold+c.Contacts != "" && len(c.ID) == 0, "cohort.withhold and cohort.contacts need cohort.id, to find their students"},
 		rule{slices.Contains(c.Protected, ""), "cohort.protected has an empty name: remove it"},
 		rule{!status && !history, "cohort.outcome.column is empty: name the column that says who dropped out"},
 		rule{status && len(c.Outcome.Dropout) == 0 && (!history || len(c.Outcome.Stayed) == 0 && c.Outcome.DegreeTerm == "" && !c.Outcome.NoGraduates),
@@ -71,6 +72,8 @@ func (s Selection) Validate() error {
 			"selection.preset must be recommended, university-study or school-study"},
 		{s.Confidence != "" && (s.Confidence.Share() < 0.5 || s.Confidence.Share() == 1),
 			"selection.confidence must be a percentage from 50% to below 100%, such as 90%"},
+		{s.Lottery != "" && s.Lottery.count() <= 0 && (Percent(s.Lottery).Share() == 0 || Percent(s.Lottery).Share() > 0.5),
+			"selection.lottery must be a count of places above 0, such as 200, or a share of the list up to 50%, such as 20%"},
 		{s.Seed < 0, "selection.seed must not be negative"},
 		{s.Repeats < 0 || s.Repeats > 100, "selection.repeats must be from 1 to 100"},
 	}

@@ -176,6 +176,12 @@ spec:
                           type: string
                         type: array
                     type: object
+                  contacts:
+                    description: |-
+                      Contacts is the office's log of whom it contacted: a file with the id columns, the column
+                      "term" for the term of the list and, optionally, "reached" with yes or no. It adds to the
+                      track record, and is not learned from.
+                    type: string
                   dateOrder:
                     description: DateOrder is the order in dates, for files in which
                       03/04/2024 could be read both ways.
@@ -276,6 +282,25 @@ spec:
                     items:
                       type: string
                     type: array
+                  labels:
+                    additionalProperties:
+                      description: Label is how a column is spoken of.
+                      properties:
+                        name:
+                          description: Name replaces the column's name, as in "term
+                            GPA" for gpa_term.
+                          maxLength: 120
+                          type: string
+                        values:
+                          additionalProperties:
+                            type: string
+                          description: Values replaces codes, as in "Civil Engineering"
+                            for 140801.
+                          type: object
+                      type: object
+                    description: Labels gives columns and their codes the words that
+                      advisers see in reasons and in the workbook.
+                    type: object
                   learnFromProtected:
                     description: LearnFromProtected lets the model use the protected
                       columns too.
@@ -387,6 +412,11 @@ spec:
                       SkipUnnamed leaves out the columns whose header cell is empty. Without it, a value in such a
                       column is an error.
                     type: boolean
+                  splitBy:
+                    description: |-
+                      SplitBy names a column, such as the adviser or the college, whose values each get their own
+                      part of the one list, in a folder of its own. Like a carried column, it is not learned from.
+                    type: string
                   tables:
                     description: Tables names further files to learn from, such as
                       course grades, submissions or logins.
@@ -463,6 +493,12 @@ spec:
                     type: string
                   trainFrom:
                     description: TrainFrom is the earliest term to learn from.
+                    type: string
+                  withhold:
+                    description: |-
+                      Withhold is a file of the ids of students who must not be listed. Its optional column
+                      "withhold" says from what: "contact" (the default) gives the student's place to the next one,
+                      and "processing" also keeps the student's records out of training and scoring.
                     type: string
                 required:
                 - outcome
@@ -1835,6 +1871,12 @@ spec:
                       - naive-bayes
                       type: string
                     type: array
+                  lottery:
+                    description: |-
+                      Lottery fills the last places of the list by a seeded draw among twice as many students near
+                      the cut, so that later reports can say whether being listed helps. It is a count of places or
+                      a share of the list, and never takes more than half of the list. The default is no draw.
+                    x-kubernetes-int-or-string: true
                   preset:
                     description: Preset is the procedure. The default is recommended.
                     enum:
