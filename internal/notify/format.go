@@ -2,6 +2,7 @@ package notify
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,14 +28,11 @@ func encode(format v1alpha1.Format, m Message) (mediaType string, payload object
 // slackEscapes covers the three characters with which Slack spells a mention or a link.
 var slackEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-// slack is a message for an incoming webhook. It has no blocks, so that Slack's imitators show it
-// too, and no markup, so that a column's name stays text.
+// slack is a message for an incoming webhook. It has no markup, so that a column's name stays
+// text; Slack finds the link by itself.
 func slack(m Message) object {
-	text := slackEscapes.Replace(strings.Join(append([]string{m.headline()}, m.details()...), "\n"))
-	if m.Link != "" {
-		text += "\n<" + slackEscapes.Replace(m.Link) + ">"
-	}
-	return object{"text": text, "mrkdwn": false, "unfurl_links": false}
+	lines := slices.Concat([]string{m.headline()}, m.details(), []string{m.Link})
+	return object{"text": slackEscapes.Replace(strings.TrimSpace(strings.Join(lines, "\n"))), "mrkdwn": false, "unfurl_links": false}
 }
 
 // teams is an Adaptive Card for a Workflows webhook. A TextRun, unlike a TextBlock, is never read

@@ -71,7 +71,7 @@ Report: s3://b/report.html
 To read the report: kubectl dropout fetch students --namespace registrar --run r2
 To approve: kubectl dropout approve students --namespace registrar r2
 Announcement 0a1b, 2027-09-01 06:00 UTC
-<https://console.example.edu/?a=1&amp;run=r2>`}
+https://console.example.edu/?a=1&amp;run=r2`}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
