@@ -74,7 +74,7 @@ func (p *process) stop() (mebibytes float64) {
 }
 
 // BenchmarkThousandResources restores a cluster: each resource finds its run in the bucket, publishes
-// it, with a list of 600. Then a new operator looks at them all again.
+// it and puts its 600 entries in status. Then a new operator looks at them all again.
 func BenchmarkThousandResources(b *testing.B) {
 	const resources, secrets = 1000, 10_000
 	binary := filepath.Join(b.TempDir(), "dropout")
@@ -90,7 +90,7 @@ func BenchmarkThousandResources(b *testing.B) {
 	spec := resource.Spec(w.selection)
 	for i := range resources {
 		campus := w.sibling(fmt.Sprint("campus-", i))
-		campus.apply()
+		campus.apply(showIDs(true))
 		campus.commit(dispatch.Order{Prefix: campus.selection.Prefix(), ID: ledger.NewID("", spec, inputs), Spec: spec, Inputs: inputs}, listOf(600))
 	}
 
