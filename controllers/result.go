@@ -35,6 +35,9 @@ func resultOf(run *ledger.Manifest, in *ledger.Ledger) *v1alpha1.Result {
 			SHA256:           run.Files[ledger.ListFile].SHA256,
 		},
 	}
+	if r := run.List.CoverageRange; r != nil {
+		result.List.CoverageRange = r[:]
+	}
 	if run.Selection != nil {
 		result.Choice = choiceOf(run.Selection)
 	}

@@ -35,7 +35,7 @@ func (s *Study) explain(ctx context.Context, list *listing.List, selections map[
 func (s *Study) evidence(ctx context.Context, u *unit, ranking *listing.Ranking, last lastList) (summary.Evidence, error) {
 	selected, seed, predictor := u.published(), u.problems[0].Seed, ranking.Predictors[u.name]
 	validation, test := ranking.Served(u.name, selected.Validation), selected.Summary.Test
-	past, roster := judged(ranking, validation, ranking.Served(u.name, selected.Test)), rosterOf(ranking.ScoredBy(u.name))
+	past, roster := judged(ranking, u.name, validation, ranking.Served(u.name, selected.Test)), rosterOf(ranking.ScoredBy(u.name))
 	e := summary.Evidence{
 		Curve: explain.Curve(validation.Scored(), slices.Sorted(slices.Values(roster.Scores)), predictor.Calibration),
 		Intervals: summary.TestIntervals{
@@ -68,12 +68,12 @@ func (v *verdicts) add(c explain.Case, score float64) {
 	v.Rows, v.Scores, v.cases = append(v.Rows, c.Row), append(v.Scores, score), append(v.cases, c)
 }
 
-// judged lists past students by the cutoffs that made this run's list, quotas and capacity included.
-func judged(ranking *listing.Ranking, parts ...selection.Cases) verdicts {
+// judged lists past students as this run listed its roster, quotas and capacity included.
+func judged(ranking *listing.Ranking, predictor string, parts ...selection.Cases) verdicts {
 	var v verdicts
 	for _, cases := range parts {
-		for i, row := range cases.Rows {
-			v.add(explain.Case{Row: row, Listed: ranking.Reaches(row, cases.Scores[i]), Left: cases.Left[i]}, cases.Scores[i])
+		for i, listed := range ranking.Rehearse(predictor, cases) {
+			v.add(explain.Case{Row: cases.Rows[i], Listed: listed, Left: cases.Left[i]}, cases.Scores[i])
 		}
 	}
 	return v
@@ -123,10 +123,10 @@ func (s *Study) lastModelsList(ctx context.Context) (lastList, error) {
 	if previous == nil || previous.Model == nil || len(s.cohort.Roster) == 0 {
 		return lastList{}, nil
 	}
-	var ranking *listing.Ranking
+	var list *listing.List
 	file, err := model.Decode(previous.Model)
 	if err == nil {
-		ranking, _, err = listing.Apply(ctx, s.cohort, file.Groups, limitsOf(file))
+		list, err = listing.Make(ctx, s.cohort, file.Groups, limitsOf(file))
 	}
 	if badinput.Is(err) {
 		return lastList{failed: err.Error()}, nil
@@ -134,7 +134,7 @@ func (s *Study) lastModelsList(ctx context.Context) (lastList, error) {
 		return lastList{}, err
 	}
 	listed := map[int32]bool{}
-	for _, student := range ranking.Students {
+	for _, student := range list.Students {
 		listed[s.cohort.Student[student.Row]] = student.Listed
 	}
 	return lastList{listed: listed}, nil

@@ -113,9 +113,9 @@ func testTable(s *summary.Selection, row func() *record) {
 	add := func(method, candidate string, threshold float64, c summary.Counts) {
 		row().text("method", method).text("candidate", candidate).figure("threshold", threshold).counts(c).figures(c.Figures()...)
 	}
-	add("selected", s.Selected, s.Leaderboard[s.Selected].Threshold, s.Test.Selected)
+	add("selected", s.Selected, s.Test.Threshold, s.Test.Selected)
 	add("highestF1", s.HighestF1, 0.5, s.Test.HighestF1)
-	add("highestF1Tuned", s.HighestF1, s.Leaderboard[s.HighestF1].Threshold, s.Test.HighestF1Tuned)
+	add("highestF1Tuned", s.HighestF1, s.Test.TunedThreshold, s.Test.HighestF1Tuned)
 }
 
 // repeatsTable is the university study's Table 4.

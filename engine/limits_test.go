@@ -52,7 +52,7 @@ func TestCapacityWinsOverCoverage(t *testing.T) {
 			listedRisk += student.Risk
 		}
 	}
-	if got := result.Summary.List.CoverageByRisk; math.Abs(got-listedRisk/risk) > 1e-12 {
+	if got := result.Summary.List.ExpectedCoverage; math.Abs(got-listedRisk/risk) > 1e-12 {
 		t.Errorf("coverage by risk = %v, want %v", got, listedRisk/risk)
 	}
 }

@@ -35,13 +35,13 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 	}
 
 	meter.enter(Listing)
-	predictors, validation := model.Predictors{}, map[string]selection.Cases{}
+	predictors := model.Predictors{}
 	for _, u := range s.units {
 		predictor := *u.published().Predictor
 		predictor.Typical = explain.Typical(s.cohort, u.problems[0].Rows, u.problems[0].Seed)
-		predictors[u.name], validation[u.name] = &predictor, u.published().Validation
+		predictors[u.name] = &predictor
 	}
-	list, err := listing.Make(ctx, s.cohort, predictors, validation, s.limits())
+	list, err := listing.Make(ctx, s.cohort, predictors, s.limits())
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +79,11 @@ func (s *Study) eachProblem(ctx context.Context, do func(u *unit, seed, offset i
 
 // model assembles the model file from the layout, the predictors and their cuts.
 func (s *Study) model(predictors model.Predictors, cuts map[string]model.Cut) *model.File {
-	asked := s.request.Selection
+	asked := s.limits()
 	file := &model.File{
 		FormatVersion: model.FormatVersion, Seed: asked.Seed, Layout: s.cohort.Layout,
-		Roster: s.RosterSize(), Capacity: asked.Capacity, Quotas: asked.Quotas, Groups: model.Predictors{},
+		Roster: s.RosterSize(), Capacity: asked.Capacity, Quotas: asked.Quotas, Confidence: asked.Confidence, Fill: asked.Fill,
+		Groups: model.Predictors{},
 	}
 	for name, cut := range cuts {
 		predictor := *predictors[name]

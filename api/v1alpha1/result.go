@@ -78,10 +78,16 @@ type List struct {
 	Size int `json:"size"`
 	// Roster is how many were scored.
 	Roster int `json:"roster"`
-	// ExpectedCoverage is the share of coming dropouts that validation expects the list to hold.
+	// ExpectedCoverage is the share of coming dropouts that the list is expected to hold.
 	ExpectedCoverage float64 `json:"expectedCoverage"`
-	// CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
-	// summed risks. When the two differ widely, the roster is unlike the validation rows.
+	// CoverageRange is the lowest and the highest share that it will hold in nine terms out of ten.
+	// +kubebuilder:validation:MinItems=2
+	// +kubebuilder:validation:MaxItems=2
+	// +listType=atomic
+	// +optional
+	CoverageRange []float64 `json:"coverageRange,omitempty"`
+	// CoverageByRisk is a second estimate of that share, which only stored runs without a
+	// coverageRange have.
 	// +optional
 	CoverageByRisk float64 `json:"coverageByRisk,omitempty"`
 	// CutByCapacity is true when a capacity left out students whom coverage would list.

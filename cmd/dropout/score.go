@@ -18,15 +18,18 @@ import (
 
 func newScoreCommand() *cobra.Command {
 	var modelPath, students string
-	var listOnly bool
+	var listOnly, whole, complete bool
 	var format spec.Format
 	var relax []spec.Check
 	cmd := &cobra.Command{
 		Use:   "score --model FILE ROSTER",
 		Short: "Score more students with a published model",
 		Long: `Score more students with a published model, and print them as a run's scores.csv does.
-ROSTER has the snapshot's columns; for a history, it holds term records. A column on another scale
-or coding than in training stops the command, unless you give --relax outside-training.`,
+A student is listed whose score reaches the published threshold, whoever else is in the file.
+With --whole-roster, the file gets a cut of its own instead, by the run's coverage, capacity and quotas.
+
+ROSTER has the snapshot's columns; for a history, it holds all of the students' term records. A column
+on another scale or coding than in training stops the command, unless you give --relax outside-training.`,
 		Example: "  dropout score --model model.json late-enrolments.csv > scores.csv",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -39,7 +42,9 @@ or coding than in training stops the command, unless you give --relax outside-tr
 				return err
 			}
 			defer snapshot.Close()
-			ranking, list, err := engine.Score(cmd.Context(), file, engine.Roster{Source: snapshot.Open, Path: args[0], Students: students, Format: format, Relax: relax})
+			ranking, list, err := engine.Score(cmd.Context(), file, engine.Roster{
+				Source: snapshot.Open, Path: args[0], Students: students, Format: format, Relax: relax, Whole: whole, Complete: complete,
+			})
 			if err != nil {
 				return err
 			}
@@ -53,21 +58,28 @@ or coding than in training stops the command, unless you give --relax outside-tr
 			if _, err := cmd.OutOrStdout().Write(sheet().CSV()); err != nil {
 				return err
 			}
-			printScored(cmd.ErrOrStderr(), ranking, list)
+			printScored(cmd.ErrOrStderr(), ranking, list, file.Capacity != "" || file.Quotas != nil)
 			return nil
 		},
 	}
 	cmd.Flags().StringVar(&modelPath, "model", "", "a run's model.json `file`")
 	cmd.Flags().StringVar(&students, "students", "", "the student table's `file`, for a history")
 	cmd.Flags().BoolVar(&listOnly, "list", false, "print only the listed students, with reasons, as a run's list.csv does")
+	cmd.Flags().BoolVar(&whole, "whole-roster", false, "the file holds all of a term's students: apply the run's coverage, capacity and quotas to them")
+	cmd.Flags().BoolVar(&complete, "complete-records", false, "the term records are short because the students are new, not because terms are missing")
 	relaxFlag(cmd.Flags(), &relax)
 	formatFlags(cmd.Flags(), &format)
 	cobra.CheckErr(cmd.MarkFlagRequired("model"))
 	return cmd
 }
 
-func printScored(out io.Writer, ranking *listing.Ranking, list summary.List) {
+func printScored(out io.Writer, ranking *listing.Ranking, list summary.List, limited bool) {
 	fmt.Fprintf(out, "%d of %d students are listed.\n", list.Size, list.Roster)
+	if list.CoverageRange != nil {
+		fmt.Fprintf(out, "Expect to reach %s of those who will leave.\n", list.Reach())
+	} else if limited {
+		fmt.Fprintln(out, "They reach the published threshold. To fit a whole roster to the run's capacity and quotas, give --whole-roster.")
+	}
 	if ranking.Cohort.Summary.Retrospective {
 		fmt.Fprintln(out, "None of them is still enrolled: the file gives each an outcome.")
 	}

@@ -6,56 +6,50 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/model"
-	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
-	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
-// leastQuotaDropouts is the fewest validation dropouts from which a quota derives its threshold.
-// With fewer, it is derived from all of the model's students.
-const leastQuotaDropouts = 30
-
-// cut returns a predictor's thresholds before any capacity: validation's for a coverage, and 0
-// where a capacity is to be filled.
-func (r *Ranking) cut(name string, validation selection.Cases, limits Limits) model.Cut {
-	cut := r.Predictors[name].Cut
-	if limits.FilledShare(len(r.Students)) > 0 && len(r.ScoredBy(name)) > 0 {
+// cut returns a predictor's thresholds before any capacity. For a coverage that is the score from
+// which the students hold that share of the summed risks, and for a capacity to fill it is 0.
+func (r *Ranking) cut(name string, limits Limits) model.Cut {
+	predictor, students := r.Predictors[name], r.ScoredBy(name)
+	thresholdFor := func(students []*Student, coverage float64) float64 {
+		if len(students) == 0 {
+			return predictor.Threshold
+		}
+		return predictor.Calibration.ThresholdFor(descending(students), predictor.Uncertainty, coverage, limits.Confidence)
+	}
+	cut := model.Cut{Threshold: predictor.Threshold}
+	if limits.FilledShare(len(r.Students)) > 0 && len(students) > 0 {
 		cut.Threshold = 0
+	} else if predictor.Coverage > 0 {
+		cut.Threshold = thresholdFor(students, predictor.Coverage)
 	}
 	if limits.Quotas == nil {
 		return cut
 	}
-	dropouts := map[string][]float64{}
-	for i, row := range validation.Rows {
-		if validation.Left[i] {
-			dropouts[r.Cohort.QuotaOf(row)] = append(dropouts[r.Cohort.QuotaOf(row)], validation.Scores[i])
-		}
-	}
 	cut.QuotaThresholds = map[string]float64{}
-	quotaFor, all := limits.quotaFinder(), validation.Scored()
+	quotaFor, within := limits.quotaFinder(), byQuota(students)
 	for _, value := range append([]string{""}, r.Cohort.Quota.Levels...) {
-		quota, scored := quotaFor(value), all
-		if len(dropouts[value]) >= leastQuotaDropouts {
-			scored = metric.Scored{Left: slices.Sorted(slices.Values(dropouts[value]))}
-		}
-		if quota.Coverage != "" {
-			cut.QuotaThresholds[value] = thresholdFor(scored, quota.Coverage.Share(), limits.Confidence)
-		} else if quota.Capacity != "" && limits.Fill {
+		switch quota := quotaFor(value); {
+		case quota.Coverage != "" && len(within[value]) > 0:
+			cut.QuotaThresholds[value] = thresholdFor(within[value], quota.Coverage.Share())
+		case quota.Coverage != "":
+			cut.QuotaThresholds[value] = thresholdFor(students, quota.Coverage.Share())
+		case quota.Capacity != "" && limits.Fill && len(within[value]) > 0:
 			cut.QuotaThresholds[value] = 0
 		}
 	}
 	return cut
 }
 
-// thresholdFor is the threshold for a coverage of one quota's dropouts. Where they are too few to
-// promise it, the lowest dropout's score is the best that can be done.
-func thresholdFor(scored metric.Scored, coverage, confidence float64) float64 {
-	if confidence == 0 {
-		return scored.ThresholdFor(coverage)
+func descending(students []*Student) []float64 {
+	scores := make([]float64, len(students))
+	for i, s := range students {
+		scores[i] = s.Score
 	}
-	if threshold, ok := scored.PromisedThreshold(coverage, confidence); ok {
-		return threshold
-	}
-	return scored.ThresholdFor(1)
+	slices.Sort(scores)
+	slices.Reverse(scores)
+	return scores
 }
 
 // raise returns a predictor's cut, lifted to the scores that it took to be listed within the

@@ -1,59 +1,44 @@
 package listing
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
 // expect says what to expect of the list, of each quota and of each predictor's part.
-func (r *Ranking) expect(sizes summary.List, validation map[string]selection.Cases) *List {
-	whole := r.tallies(validation, func(_, _ string) string { return "" })
-	list := &List{Ranking: r, Summary: whole[""].into(sizes), Parts: map[string]summary.List{}}
-	quotas := r.tallies(validation, func(_, quota string) string { return quota })
+func (r *Ranking) expect(sizes summary.List) *List {
+	list := &List{Ranking: r, Summary: expected(sizes, r.reach(r.everyone())), Parts: map[string]summary.List{}}
+	within := byQuota(r.everyone())
 	for value, quota := range sizes.Quotas {
-		list.Summary.Quotas[value] = quotas[value].into(quota)
+		list.Summary.Quotas[value] = expected(quota, r.reach(within[value]))
 	}
-	for name, part := range r.tallies(validation, func(name, _ string) string { return name }) {
-		list.Parts[name] = part.into(summary.List{})
+	for name := range r.Predictors {
+		list.Parts[name] = expected(summary.List{}, r.reach(r.ScoredBy(name)))
 	}
 	return list
 }
 
-// tally adds up a part of the list, and the validation's dropouts that the same cutoffs reach.
-type tally struct {
-	size, roster, reached, dropouts int
-	listedRisk, risk                float64
+func (r *Ranking) reach(students []*Student) *metric.Reach {
+	reach := new(metric.Reach)
+	for _, s := range students {
+		reach.Add(s.Risk, r.Predictors[r.Predictors.Serving(s.Group)].Uncertainty, s.Listed)
+	}
+	return reach
 }
 
-// tallies adds up the parts that partOf puts the students in.
-func (r *Ranking) tallies(validation map[string]selection.Cases, partOf func(predictor, quota string) string) map[string]tally {
-	parts := map[string]tally{}
-	for name, cases := range validation {
-		cases = r.Served(name, cases)
-		for i, row := range cases.Rows {
-			if !cases.Left[i] {
-				continue
-			}
-			part := partOf(name, r.Cohort.QuotaOf(row))
-			t := parts[part]
-			t.dropouts++
-			if r.Reaches(row, cases.Scores[i]) {
-				t.reached++
-			}
-			parts[part] = t
-		}
+// expected returns a list with a reach's sizes and estimates.
+func expected(list summary.List, reach *metric.Reach) summary.List {
+	list.Size, list.Roster = reach.Listed(), reach.Students()
+	if list.Roster > 0 {
+		low, high := reach.Range(summary.RangeProbability)
+		list.ExpectedCoverage, list.CoverageRange, list.ExpectedPrecision = reach.Coverage(), &summary.Range{low, high}, reach.Precision()
 	}
-	for _, student := range r.Students {
-		part := partOf(r.Predictors.Serving(student.Group), student.Quota)
-		t := parts[part]
-		t.roster, t.risk = t.roster+1, t.risk+student.Risk
-		if student.Listed {
-			t.size, t.listedRisk = t.size+1, t.listedRisk+student.Risk
-		}
-		parts[part] = t
-	}
-	return parts
+	return list
 }
 
 // Served returns the cases of a predictor's own groups. The model of all rows is judged on others too.
@@ -61,11 +46,29 @@ func (r *Ranking) Served(name string, cases selection.Cases) selection.Cases {
 	return cases.Where(func(row int32) bool { return r.Predictors.Serving(r.Cohort.GroupOf(row)) == name })
 }
 
-// into returns a list with the tally's sizes and its two estimates of coverage.
-func (t tally) into(list summary.List) summary.List {
-	list.Size, list.Roster, list.ExpectedCoverage = t.size, t.roster, metric.Ratio(t.reached, t.dropouts)
-	if t.risk > 0 {
-		list.CoverageByRisk = t.listedRisk / t.risk
+// Rehearse says which of a predictor's past students a list like this one holds: in each quota, as
+// much of their summed risks as this list does of the roster's. The thresholds themselves would not
+// do, since the past students were scored by earlier fits.
+func (r *Ranking) Rehearse(name string, cases selection.Cases) []bool {
+	predictor, roster := r.Predictors[name], r.ScoredBy(name)
+	if len(roster) == 0 {
+		return cases.Listed(r.Cuts[name].Threshold)
 	}
-	return list
+	past := map[string][]int32{}
+	for i, row := range cases.Rows {
+		past[r.Cohort.QuotaOf(row)] = append(past[r.Cohort.QuotaOf(row)], int32(i))
+	}
+	listed, present, overall := make([]bool, len(cases.Rows)), byQuota(roster), r.reach(roster).Coverage()
+	for value, within := range past {
+		coverage := overall
+		if len(present[value]) > 0 {
+			coverage = r.reach(present[value]).Coverage()
+		}
+		slices.SortStableFunc(within, func(a, b int32) int { return cmp.Compare(cases.Scores[b], cases.Scores[a]) })
+		risks := predictor.Calibration.Risks(dataset.Gather(cases.Scores, within))
+		for _, i := range within[:metric.Shortest(risks, 0, coverage, 0)] {
+			listed[i] = true
+		}
+	}
+	return listed
 }

@@ -2,7 +2,6 @@ package listing
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
@@ -46,16 +45,12 @@ func (l Limits) quotaFinder() func(value string) spec.Quota {
 	}
 }
 
-// cell is the students who share a threshold.
-type cell struct{ group, quota string }
-
 // list marks those who reach their threshold, and then leaves out the lowest risks of each quota,
 // and of the whole list, that is over its capacity. Only a coverage can be cut short.
 func (r *Ranking) list(limits Limits) summary.List {
-	everyone := make([]*Student, len(r.Students))
-	for i := range r.Students {
-		s := &r.Students[i]
-		s.Listed, everyone[i] = r.Reaches(s.Row, s.Score), s
+	everyone := r.everyone()
+	for _, s := range everyone {
+		s.Listed = s.Score >= r.Cuts[r.Predictors.Serving(s.Group)].ThresholdFor(s.Quota)
 	}
 	slices.SortFunc(everyone, byRisk)
 
@@ -63,15 +58,14 @@ func (r *Ranking) list(limits Limits) summary.List {
 	if limits.Quotas != nil {
 		quotaFor := limits.quotaFinder()
 		for value, students := range within {
-			quota := r.limit(students, quotaFor(value).Capacity)
+			quota := limit(students, quotaFor(value).Capacity)
 			quota.CutByCapacity = quota.CutByCapacity && (!limits.Fill || quotaFor(value).Coverage != "")
 			quotas[value] = quota
 		}
 	}
-	list := r.limit(everyone, limits.Capacity)
+	list := limit(everyone, limits.Capacity)
 	list.Unseen, list.CutByCapacity = r.Unseen, list.CutByCapacity && !limits.Fill
 	for value, quota := range quotas {
-		quota.Size = len(slices.DeleteFunc(within[value], func(s *Student) bool { return !s.Listed }))
 		list.CutByCapacity = list.CutByCapacity || quota.CutByCapacity
 		quotas[value], list.Quotas = quota, quotas
 	}
@@ -79,7 +73,7 @@ func (r *Ranking) list(limits Limits) summary.List {
 }
 
 // limit cuts students, who are in order of risk, to a capacity.
-func (r *Ranking) limit(students []*Student, capacity spec.Capacity) summary.List {
+func limit(students []*Student, capacity spec.Capacity) summary.List {
 	list, room := summary.List{Roster: len(students)}, capacity.Of(len(students))
 	if capacity != "" {
 		list.Capacity = room
@@ -91,18 +85,9 @@ func (r *Ranking) limit(students []*Student, capacity spec.Capacity) summary.Lis
 			list.Size++
 		default:
 			s.Listed, list.CutByCapacity = false, true
-			at := cell{s.Group, s.Quota}
-			r.cutoffs[at] = max(r.cutoffs[at], math.Nextafter(s.Score, 2))
 		}
 	}
 	return list
-}
-
-// Reaches reports whether a score is as high as it took to be listed in a row's group and quota:
-// the threshold, or more where a capacity cut the list.
-func (r *Ranking) Reaches(row int32, score float64) bool {
-	at := cell{r.Cohort.GroupOf(row), r.Cohort.QuotaOf(row)}
-	return score >= max(r.Cuts[r.Predictors.Serving(at.group)].ThresholdFor(at.quota), r.cutoffs[at])
 }
 
 func byQuota(students []*Student) map[string][]*Student {

@@ -1,5 +1,5 @@
 // Package listing turns predictors and a roster into the counselling list. [Make] finds the cuts
-// for a run's roster and says what to expect of its list. [Apply] lists students by published cuts.
+// for a whole roster, and [Apply] lists further students by the published cuts.
 package listing
 
 import (
@@ -8,10 +8,9 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
-// List is a ranking, with what validation expects of it.
+// List is a ranking, with what to expect of it.
 type List struct {
 	*Ranking
 	Summary summary.List
@@ -19,30 +18,31 @@ type List struct {
 	Parts map[string]summary.List
 }
 
-// Make lists a run's roster. Validation holds each predictor's scores on its folds.
-func Make(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, validation map[string]selection.Cases, limits Limits) (*List, error) {
+// Make cuts a whole roster to the predictors' coverages and the limits. It reads no outcome.
+func Make(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, limits Limits) (*List, error) {
 	r, err := rank(ctx, c, predictors, limits.Seed)
 	if err != nil {
 		return nil, err
 	}
 	for name := range predictors {
-		r.Cuts[name] = r.cut(name, validation[name], limits)
+		r.Cuts[name] = r.cut(name, limits)
 	}
 	sizes := r.list(limits)
 	for name := range predictors {
 		r.Cuts[name] = r.raise(name, limits)
 	}
-	return r.expect(sizes, validation), nil
+	return r.expect(sizes), nil
 }
 
-// Apply lists a roster by the predictors' own cuts. Its summary has no estimates of coverage.
-func Apply(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, limits Limits) (*Ranking, summary.List, error) {
-	r, err := rank(ctx, c, predictors, limits.Seed)
+// Apply lists each student who reaches the published threshold, whoever else is scored with them.
+// Its summary gives only sizes.
+func Apply(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, seed int64) (*List, error) {
+	r, err := rank(ctx, c, predictors, seed)
 	if err != nil {
-		return nil, summary.List{}, err
+		return nil, err
 	}
 	for name, predictor := range predictors {
 		r.Cuts[name] = predictor.Cut
 	}
-	return r, r.list(limits), nil
+	return &List{Ranking: r, Summary: r.list(Limits{})}, nil
 }

@@ -41,23 +41,24 @@ type Ranking struct {
 	Unseen int
 	// HasPrevious is true when there is an earlier list for ListedBefore to refer to.
 	HasPrevious bool
-
-	cutoffs map[cell]float64
 }
 
-// ScoredBy returns the students of one predictor.
-func (r *Ranking) ScoredBy(name string) (students []*Student) {
-	for i := range r.Students {
-		if r.Predictors.Serving(r.Students[i].Group) == name {
-			students = append(students, &r.Students[i])
-		}
+func (r *Ranking) everyone() []*Student {
+	students := make([]*Student, len(r.Students))
+	for i := range students {
+		students[i] = &r.Students[i]
 	}
 	return students
 }
 
+// ScoredBy returns the students of one predictor.
+func (r *Ranking) ScoredBy(name string) []*Student {
+	return slices.DeleteFunc(r.everyone(), func(s *Student) bool { return r.Predictors.Serving(s.Group) != name })
+}
+
 // rank scores the cohort's roster, and lists nobody yet.
 func rank(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, seed int64) (*Ranking, error) {
-	r := &Ranking{Cohort: c, Predictors: predictors, Cuts: map[string]model.Cut{}, cutoffs: map[cell]float64{}}
+	r := &Ranking{Cohort: c, Predictors: predictors, Cuts: map[string]model.Cut{}}
 	byGroup := c.ByGroup(c.Roster)
 	position := map[int32]int{} // of each student in r.Students
 	for _, group := range slices.Sorted(maps.Keys(byGroup)) {

@@ -30,7 +30,11 @@ type File struct {
 	Roster   int           `json:"roster,omitempty"`
 	Capacity spec.Capacity `json:"capacity,omitempty"`
 	Quotas   *spec.Quotas  `json:"quotas,omitempty"`
-	Groups   Predictors    `json:"groups"`
+	// Confidence is the chance with which each coverage is to be reached, or 0.
+	Confidence float64 `json:"confidence,omitempty"`
+	// Fill is true when no coverage was asked for, so that a capacity is to be used in full.
+	Fill   bool       `json:"fill,omitempty"`
+	Groups Predictors `json:"groups"`
 }
 
 // Predictors holds a predictor per group. The one under "" serves every other student.

@@ -19,6 +19,12 @@ import (
 type Predictor struct {
 	Candidate string `json:"candidate"`
 	Cut
+	// Coverage is the share of a roster's summed risks that its list is to hold. Without it, every
+	// roster is listed from Threshold.
+	Coverage float64 `json:"coverage,omitempty"`
+	// Uncertainty is how far a list's coverage may miss its estimate beyond chance, as a standard
+	// deviation in log-odds.
+	Uncertainty float64            `json:"uncertainty,omitempty"`
 	Calibration metric.Calibration `json:"calibration"`
 	Features    dataset.Dictionary `json:"features"`
 	// Typical holds, by feature name, what a reason compares a student with. It lacks the features

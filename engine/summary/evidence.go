@@ -4,7 +4,7 @@ package summary
 type Evidence struct {
 	// List is the part of the run's list that this model made.
 	List List `json:"list"`
-	// Curve is the coverage that validation expects of each length of list, in steps of 1%.
+	// Curve is the coverage to expect of each length of list, in steps of 1%.
 	Curve []CurvePoint `json:"curve,omitempty"`
 	// Intervals qualify the rows of [Test].
 	Intervals   TestIntervals `json:"intervals"`
@@ -27,7 +27,7 @@ type Evidence struct {
 type CurvePoint struct {
 	Share    float64 `json:"share"`
 	Coverage float64 `json:"coverage"`
-	// ByRisk is their share of the roster's summed risks.
+	// ByRisk is a second estimate that only stored runs without a range of coverage have.
 	ByRisk float64 `json:"byRisk,omitempty"`
 }
 

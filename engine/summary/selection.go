@@ -88,6 +88,9 @@ type Test struct {
 	HighestF1 Counts `json:"highestF1"`
 	// HighestF1Tuned is the same candidate at its own derived threshold.
 	HighestF1Tuned Counts `json:"highestF1Tuned"`
+	// Threshold and TunedThreshold are the scores from which Selected and HighestF1Tuned list.
+	Threshold      float64 `json:"threshold,omitempty"`
+	TunedThreshold float64 `json:"tunedThreshold,omitempty"`
 	// ROCAUC is the selected candidate's.
 	ROCAUC float64 `json:"rocAuc"`
 	// BeforeRefit is true when the published model was then refitted with the test rows too.

@@ -85,10 +85,14 @@ func (c Column) ReadAs() string {
 type List struct {
 	Size   int `json:"size"`
 	Roster int `json:"roster"`
-	// ExpectedCoverage is the share of coming dropouts that validation expects the list to hold.
+	// ExpectedCoverage is the share of coming dropouts that the list is expected to hold: the listed
+	// students' share of the roster's summed risks.
 	ExpectedCoverage float64 `json:"expectedCoverage"`
-	// CoverageByRisk is the listed students' share of the roster's summed risks: a second estimate,
-	// which does not assume that the roster's leavers score as validation's did.
+	// CoverageRange holds the true share with [RangeProbability]. It is nil without a roster.
+	CoverageRange *Range `json:"coverageRange,omitempty"`
+	// ExpectedPrecision is the share of the listed students who are expected to leave.
+	ExpectedPrecision float64 `json:"expectedPrecision,omitempty"`
+	// CoverageByRisk is a second estimate that only stored runs without a CoverageRange have.
 	CoverageByRisk float64 `json:"coverageByRisk,omitempty"`
 	// Capacity is the most students allowed, when the spec sets a limit.
 	Capacity int `json:"capacity,omitempty"`

@@ -29,21 +29,18 @@ func coverageChart(m model) (drawing, error) {
 		c.X.Label.Text, c.X.Tick.Marker, whole = "Students listed", countTicks, float64(list.Roster)
 	}
 	c.grid()
-	var validated, byRisk []plotter.XY
+	var expected []plotter.XY
 	for _, point := range m.Evidence.Curve {
-		validated = append(validated, plotter.XY{X: point.Share * whole, Y: point.Coverage})
-		byRisk = append(byRisk, plotter.XY{X: point.Share * whole, Y: point.ByRisk})
+		expected = append(expected, plotter.XY{X: point.Share * whole, Y: point.Coverage})
 	}
-	c.line("As validated", draw.LineStyle{Color: blue, Width: 2}, validated...)
-	if m.Shifted() {
-		c.line("By their risks", draw.LineStyle{Color: ink, Width: 1}, byRisk...)
-	}
+	c.line("Expected", draw.LineStyle{Color: blue, Width: 2}, expected...)
 	c.line("At random", reference, plotter.XY{}, plotter.XY{X: whole, Y: 1})
 	if capacity := float64(min(m.Capacity, list.Roster)); capacity > 0 {
 		c.line("Capacity: "+count(m.Capacity), draw.LineStyle{Color: orange, Width: 1.2, Dashes: dashes}, plotter.XY{X: capacity}, plotter.XY{X: capacity, Y: 1})
 	}
-	if list.Size > 0 {
-		c.dot("This list: "+count(list.Size), orange, 4.5, plotter.XY{X: float64(list.Size), Y: list.ExpectedCoverage})
+	if r, size := list.CoverageRange, float64(list.Size); r != nil && size > 0 {
+		c.line("", draw.LineStyle{Color: orange, Width: 1.5}, plotter.XY{X: size, Y: r[0]}, plotter.XY{X: size, Y: r[1]})
+		c.dot("This list: "+count(list.Size), orange, 4.5, plotter.XY{X: size, Y: list.ExpectedCoverage})
 	}
 	return c.finish(plotter.XY{X: whole, Y: 1}, 230, "The share of leavers reached, against the length of the list")
 }

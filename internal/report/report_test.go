@@ -150,16 +150,12 @@ func TestARunThatOnlyAGateHoldsOpensAsHeld(t *testing.T) {
 	}
 }
 
-func TestAShiftedRosterGetsASecondEstimate(t *testing.T) {
-	run := study(t, func(*engine.Request) {})
-	second := fmt.Sprintf("own risks gives %.0f%%", 100*run.Evidence.List.CoverageByRisk)
-	if strings.Contains(open(t, run).text, second) {
-		t.Error("a roster like the earlier students is doubted")
+func TestThePageGivesTheFiguresOfTheCappedList(t *testing.T) {
+	run := study(t, func(r *engine.Request) { r.Selection.Coverage, r.Selection.Capacity = "80%", "10" })
+	if run.List.ExpectedPrecision < run.Test.Selected.Precision+0.1 {
+		t.Fatalf("the capacity makes no difference: %+v", run.List)
 	}
-	run.Evidence.Drift.Scores = 0.3
-	p := open(t, run)
-	holds(t, p.text, second)
-	holds(t, p.chartText, "By their risks")
+	holds(t, open(t, run).text, run.List.CoverageRange.String(), fmt.Sprintf("%.0f%% of those listed are expected", 100*run.List.ExpectedPrecision))
 }
 
 func TestARunWithoutRosterOrSignalHasAPage(t *testing.T) {

@@ -2258,9 +2258,18 @@ spec:
                     properties:
                       coverageByRisk:
                         description: |-
-                          CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
-                          summed risks. When the two differ widely, the roster is unlike the validation rows.
+                          CoverageByRisk is a second estimate of that share, which only stored runs without a
+                          coverageRange have.
                         type: number
+                      coverageRange:
+                        description: CoverageRange is the lowest and the highest share
+                          that it will hold in nine terms out of ten.
+                        items:
+                          type: number
+                        maxItems: 2
+                        minItems: 2
+                        type: array
+                        x-kubernetes-list-type: atomic
                       cutByCapacity:
                         description: CutByCapacity is true when a capacity left out
                           students whom coverage would list.
@@ -2293,7 +2302,7 @@ spec:
                         type: array
                       expectedCoverage:
                         description: ExpectedCoverage is the share of coming dropouts
-                          that validation expects the list to hold.
+                          that the list is expected to hold.
                         type: number
                       roster:
                         description: Roster is how many were scored.
@@ -2584,9 +2593,18 @@ spec:
                     properties:
                       coverageByRisk:
                         description: |-
-                          CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
-                          summed risks. When the two differ widely, the roster is unlike the validation rows.
+                          CoverageByRisk is a second estimate of that share, which only stored runs without a
+                          coverageRange have.
                         type: number
+                      coverageRange:
+                        description: CoverageRange is the lowest and the highest share
+                          that it will hold in nine terms out of ten.
+                        items:
+                          type: number
+                        maxItems: 2
+                        minItems: 2
+                        type: array
+                        x-kubernetes-list-type: atomic
                       cutByCapacity:
                         description: CutByCapacity is true when a capacity left out
                           students whom coverage would list.
@@ -2619,7 +2637,7 @@ spec:
                         type: array
                       expectedCoverage:
                         description: ExpectedCoverage is the share of coming dropouts
-                          that validation expects the list to hold.
+                          that the list is expected to hold.
                         type: number
                       roster:
                         description: Roster is how many were scored.
@@ -2842,9 +2860,18 @@ spec:
                             properties:
                               coverageByRisk:
                                 description: |-
-                                  CoverageByRisk is a second estimate of that share: the listed students' part of the roster's
-                                  summed risks. When the two differ widely, the roster is unlike the validation rows.
+                                  CoverageByRisk is a second estimate of that share, which only stored runs without a
+                                  coverageRange have.
                                 type: number
+                              coverageRange:
+                                description: CoverageRange is the lowest and the highest
+                                  share that it will hold in nine terms out of ten.
+                                items:
+                                  type: number
+                                maxItems: 2
+                                minItems: 2
+                                type: array
+                                x-kubernetes-list-type: atomic
                               cutByCapacity:
                                 description: CutByCapacity is true when a capacity
                                   left out students whom coverage would list.
@@ -2878,7 +2905,7 @@ spec:
                                 type: array
                               expectedCoverage:
                                 description: ExpectedCoverage is the share of coming
-                                  dropouts that validation expects the list to hold.
+                                  dropouts that the list is expected to hold.
                                 type: number
                               roster:
                                 description: Roster is how many were scored.

@@ -1,40 +1,29 @@
 package explain
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
 
-// Curve gives, for each percent of the roster, the share of the validation's dropouts who scored
-// as high as the last student listed, and the listed students' share of all risk. The roster's
-// scores ascend. Without any, validation stands in.
+// Curve gives, for each percent of the roster from the top, its share of the summed risks. The
+// roster's scores ascend. Without any, it gives the share of validation's dropouts.
 func Curve(validation metric.Scored, roster []float64, calibration metric.Calibration) []summary.CurvePoint {
-	risks := make([]float64, len(roster)+1) // summed, by length of list
-	for i := range roster {
-		risks[i+1] = calibration.Risk(roster[len(roster)-1-i])
-	}
-	floats.CumSum(risks, risks)
+	risks := append(calibration.Risks(roster), 0)
+	slices.Reverse(risks)
+	floats.CumSum(risks, risks) // by length of list
 	curve := make([]summary.CurvePoint, 101)
 	for percent := range curve {
 		point := &curve[percent]
 		point.Share = float64(percent) / 100
-		switch listed := percent * len(roster) / 100; {
-		case len(roster) == 0:
+		if total := risks[len(roster)]; total > 0 {
+			point.Coverage = risks[percent*len(roster)/100] / total
+		} else {
 			point.Coverage = validation.RecallWithin(point.Share)
-		case listed == len(roster):
-			point.Coverage, point.ByRisk = 1, 1
-		case listed > 0:
-			point.Coverage, point.ByRisk = validation.At(roster[len(roster)-listed]).Recall, share(risks[listed], risks[len(roster)])
 		}
 	}
 	return curve
-}
-
-func share(part, whole float64) float64 {
-	if whole == 0 {
-		return 0
-	}
-	return part / whole
 }

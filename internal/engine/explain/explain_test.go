@@ -133,25 +133,17 @@ func TestASampleIsSpreadOverTheRows(t *testing.T) {
 	}
 }
 
-func TestTheCurveAppliesTheRostersScoresToTheValidation(t *testing.T) {
+func TestTheCurveIsAShareOfTheSummedRisks(t *testing.T) {
 	validation := metric.Score([]float64{0.1, 0.2, 0.6, 0.8, 0.9}, []bool{true, false, true, true, true})
 	for _, c := range []struct{ roster, want []float64 }{
-		{[]float64{0.3, 0.5, 0.7, 0.95}, []float64{0, 0, 0.5, 0.75, 1}},
+		{[]float64{0.1, 0.2, 0.3, 0.4}, []float64{0, 0.4, 0.7, 0.9, 1}},
 		{nil, []float64{0, 0.3125, 0.625, 0.75, 1}},
 	} {
 		curve := Curve(validation, c.roster, metric.Calibration{Slope: 1})
 		got := []float64{curve[0].Coverage, curve[25].Coverage, curve[50].Coverage, curve[75].Coverage, curve[100].Coverage}
-		if !floats.EqualApprox(got, c.want, 1e-12) {
+		if !floats.EqualApprox(got, c.want, 1e-3) {
 			t.Errorf("for roster %v the quarters cover %v, want %v", c.roster, got, c.want)
 		}
-	}
-}
-
-func TestCoverageByRiskIsAShareOfTheSummedRisks(t *testing.T) {
-	scores, same := []float64{0.1, 0.2, 0.3, 0.4}, metric.Calibration{Slope: 1}
-	onCurve := Curve(metric.Score([]float64{0.5}, []bool{true}), scores, same)[50].ByRisk
-	if math.Abs(onCurve-0.7) > 1e-3 {
-		t.Errorf("the top half has %v of the risk", onCurve)
 	}
 }
 

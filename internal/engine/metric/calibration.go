@@ -18,6 +18,20 @@ func (c Calibration) Risk(score float64) float64 {
 	return learn.Sigmoid(c.Slope*logOdds(score) + c.Intercept)
 }
 
+// Risks returns the risk of each score.
+func (c Calibration) Risks(scores []float64) []float64 {
+	risks := make([]float64, len(scores))
+	for i, score := range scores {
+		risks[i] = c.Risk(score)
+	}
+	return risks
+}
+
+// ThresholdFor is the lowest score on the [Shortest] list of some scores, which descend. There must be one.
+func (c Calibration) ThresholdFor(scores []float64, uncertainty, coverage, confidence float64) float64 {
+	return scores[max(1, Shortest(c.Risks(scores), uncertainty, coverage, confidence))-1]
+}
+
 // logOdds is bounded, because trees give scores of exactly 0 and 1.
 func logOdds(score float64) float64 {
 	const edge = 1e-4

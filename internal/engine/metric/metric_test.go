@@ -89,27 +89,6 @@ func TestOutcomesNeverBreakTies(t *testing.T) {
 	}
 }
 
-func TestPromisedCoverageHoldsAsOftenAsPromised(t *testing.T) {
-	// With uniform scores, a threshold's true coverage is one minus itself.
-	random, kept := rand.New(rand.NewPCG(1, 2)), 0
-	const trials = 2000
-	for range trials {
-		scores, left := make([]float64, 150), make([]bool, 150)
-		for i := range scores {
-			scores[i], left[i] = random.Float64(), true
-		}
-		if threshold, ok := metric.Score(scores, left).PromisedThreshold(0.8, 0.9); ok && 1-threshold >= 0.8 {
-			kept++
-		}
-	}
-	if share := float64(kept) / trials; share < 0.89 || share > 0.95 {
-		t.Errorf("a promise with 90%% confidence held in %v of the trials", share)
-	}
-	if _, ok := metric.Score([]float64{0.1, 0.2, 0.3}, []bool{true, true, true}).PromisedThreshold(0.8, 0.9); ok {
-		t.Error("three dropouts promised 80% coverage")
-	}
-}
-
 func TestCalibrationRecoversAKnownDistortion(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	scores, left := make([]float64, 40_000), make([]bool, 40_000)

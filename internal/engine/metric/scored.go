@@ -45,6 +45,14 @@ func (s Scored) sorted() Scored {
 // Len is the number of students.
 func (s Scored) Len() int { return len(s.Left) + len(s.Stayed) }
 
+// Descending returns all scores, the highest first.
+func (s Scored) Descending() []float64 {
+	scores := slices.Concat(s.Left, s.Stayed)
+	slices.Sort(scores)
+	slices.Reverse(scores)
+	return scores
+}
+
 // At judges the list of those whose score is at least threshold.
 func (s Scored) At(threshold float64) summary.Counts {
 	fn, _ := slices.BinarySearch(s.Left, threshold)

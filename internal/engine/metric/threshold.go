@@ -1,11 +1,6 @@
 package metric
 
-import (
-	"math"
-	"sort"
-
-	"gonum.org/v1/gonum/stat/distuv"
-)
+import "math"
 
 // ThresholdFor is the score at which the sorted list first holds ceil(coverage × dropouts) of the
 // dropouts. There must be a dropout.
@@ -16,19 +11,6 @@ func (s Scored) ThresholdFor(coverage float64) float64 {
 func (s Scored) needed(coverage float64) int {
 	const tolerance = 1e-9 // 0.7 × 10 must not round up to 8
 	return min(len(s.Left), max(1, int(math.Ceil(coverage*float64(len(s.Left))-tolerance))))
-}
-
-// PromisedThreshold is the highest threshold that covers the given share of all such dropouts with
-// the given confidence. The share above the k-th highest of n scores is at least c unless k or more
-// of them fall in the top c, which is a binomial tail. It is false when the dropouts are too few.
-func (s Scored) PromisedThreshold(coverage, confidence float64) (float64, bool) {
-	n := len(s.Left)
-	inTop := distuv.Binomial{N: float64(n), P: coverage}
-	above := sort.Search(n, func(k int) bool { return inTop.CDF(float64(k)) >= confidence })
-	if above == n {
-		return 0, false
-	}
-	return s.Left[n-1-above], true
 }
 
 // MeanShareFor is the mean share of the students that must be listed, whole tie groups counted, to

@@ -51,7 +51,7 @@ func must[T any](value T, err error) T {
 }
 
 func chosen(s spec.Selection, t *trials, problem Problem) summary.Selection {
-	return must(must(New(s, 0)).choose(t, &problem)).summary()
+	return must(New(s, 0)).choose(t, &problem).summary()
 }
 
 func TestThePeersScoresGiveThePeersChoice(t *testing.T) {
@@ -168,15 +168,6 @@ func TestLastTermsRecipeStaysUnlessClearlyBeaten(t *testing.T) {
 		if got := chosen(spec.Selection{Coverage: "80%"}, trials, Problem{Incumbent: []string{incumbent}}); got.Selected == incumbent {
 			t.Errorf("%s stayed: %s", incumbent, got.Why)
 		}
-	}
-}
-
-func TestConfidenceLowersTheThreshold(t *testing.T) {
-	trials := noisy([]string{"mlp+none"}, 1.5)
-	got := chosen(spec.Selection{Coverage: "80%", Confidence: "95%"}, trials, Problem{}).Leaderboard["mlp+none"]
-	// About 1,500 dropouts: 0.8 + 1.645 × sqrt(0.8 × 0.2 / 1500) = 0.817.
-	if math.Abs(got.Recall-0.817) > 0.003 {
-		t.Errorf("validation recall = %v", got.Recall)
 	}
 }
 

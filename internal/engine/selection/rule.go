@@ -3,7 +3,6 @@ package selection
 import (
 	"fmt"
 
-	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
@@ -15,20 +14,6 @@ type rule interface {
 	tune(options [][]*candidate, coverage float64, problem *Problem) []*candidate
 	threshold(folds []metric.Scored, coverage float64) float64
 	pick(candidates []*candidate, coverage float64, problem *Problem) (selected *candidate, why string)
-}
-
-// threshold is the rule's, unless the user asked for the coverage as a promise.
-func (p *Procedure) threshold(folds []metric.Scored, coverage float64) (float64, error) {
-	if p.confidence == 0 {
-		return p.rule.threshold(folds, coverage), nil
-	}
-	pooled := metric.Pool(folds)
-	threshold, ok := pooled.PromisedThreshold(coverage, p.confidence)
-	if !ok {
-		return 0, badinput.Errorf("%d validation dropouts cannot promise %s coverage with %s confidence: lower selection.coverage or selection.confidence",
-			len(pooled.Left), summary.Percent(coverage), summary.Percent(p.confidence))
-	}
-	return threshold, nil
 }
 
 // published is the university study's rule. The two studies differ in what a setting maximises.

@@ -48,31 +48,26 @@ func (p *Procedure) Select(ctx context.Context, problem *Problem, tasks Tasks) (
 	if err != nil {
 		return nil, err
 	}
-	choice, err := p.choose(trials, problem) // steps 3 to 5
-	if err != nil {
-		return nil, err
-	}
+	choice := p.choose(trials, problem) // steps 3 to 5
 	// 6. The winner is refitted, and tested once beside the candidate with the highest F1.
 	return p.test(ctx, problem, choice)
 }
 
-func (p *Procedure) choose(trials *trials, problem *Problem) (c *choice, err error) {
+func (p *Procedure) choose(trials *trials, problem *Problem) *choice {
 	// 3. The target coverage is the user's, or else derived from the candidates.
-	c = &choice{failed: trials.failed, target: target{p.coverage, "spec"}}
+	c := &choice{failed: trials.failed, target: target{p.coverage, "spec"}}
 	if p.coverage == 0 {
 		c.target = p.rule.deriveCoverage(trials.options, problem)
 	}
 	// 4. Each candidate, at its best setting, gets the threshold at which its list reaches the coverage.
 	c.candidates = p.rule.tune(trials.options, c.target.coverage, problem)
 	for _, candidate := range c.candidates {
-		if candidate.threshold, err = p.threshold(candidate.folds, c.target.coverage); err != nil {
-			return nil, err
-		}
+		candidate.threshold = p.rule.threshold(candidate.folds, c.target.coverage)
 	}
 	// 5. The candidate with the least counselling burden wins.
 	c.selected, c.why = p.rule.pick(c.candidates, c.target.coverage, problem)
 	c.highestF1 = best(singles(c.candidates), f1AtHalf)
-	return c, nil
+	return c
 }
 
 // choice is what validation decided.

@@ -38,16 +38,24 @@ func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Res
 		TestLists:    map[string][]bool{},
 		BaselineList: baseline.Listed(0.5),
 	}
-	o.Predictor.Calibration = o.Validation.Scored().Calibrate()
+	o.Predictor.Calibration, o.Predictor.Uncertainty = p.gauge(problem.Cohort, o.Validation)
+	if p.cutsByRisk() {
+		o.Predictor.Coverage = c.target.coverage
+	}
+	thresholds := map[*candidate]float64{}
 	for _, candidate := range compared {
-		o.TestLists[candidate.name] = tested.cases(candidate).Listed(candidate.threshold)
+		cases := tested.cases(candidate)
+		thresholds[candidate] = p.testThreshold(problem.Cohort, candidate, cases, c.target.coverage)
+		o.TestLists[candidate.name] = cases.Listed(thresholds[candidate])
 	}
 	ours, theirs := o.Test.Scored(), baseline.Scored()
 	o.Summary.Validation = plan.Description
 	o.Summary.Test = summary.Test{
-		Selected:       ours.At(c.selected.threshold),
+		Selected:       ours.At(thresholds[c.selected]),
 		HighestF1:      theirs.At(0.5),
-		HighestF1Tuned: theirs.At(c.highestF1.threshold),
+		HighestF1Tuned: theirs.At(thresholds[c.highestF1]),
+		Threshold:      thresholds[c.selected],
+		TunedThreshold: thresholds[c.highestF1],
 		ROCAUC:         ours.ROCAUC(),
 		BeforeRefit:    len(refits) > 1,
 	}

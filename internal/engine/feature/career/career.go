@@ -125,3 +125,6 @@ func (r *Recipe) Apply(ctx context.Context, panel Panel, enrolments []int32) (*d
 		return nil
 	})
 }
+
+// TermsEnrolled names the feature that counts a student's regular terms so far.
+var TermsEnrolled = enrolment("terms enrolled").Name
