@@ -3,9 +3,14 @@ package controllers
 import (
 	"cmp"
 	"context"
+	"errors"
 
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 )
+
+// untidy marks a message, until a later look succeeds.
+const untidy = "; old objects could not be deleted: "
 
 // act carries out a plan, and notes in it what came of it. A fault in publishing does not keep a
 // Job from starting, since a rerun is the cure for a damaged run.
@@ -16,9 +21,12 @@ func (r *reconciler) act(ctx context.Context, f *facts, p *plan) error {
 	if p.active != nil {
 		return nil
 	}
+	if p.damage != nil {
+		return stalled(v1alpha1.ReasonStorageError, "%v, or request a rerun", p.damage)
+	}
 	// The list is good although a credential may not delete.
 	if err := tidy(ctx, f, p); err != nil {
-		p.state.message += "; old objects could not be deleted: " + err.Error()
+		p.state.message += untidy + err.Error()
 	}
 	return nil
 }
@@ -26,16 +34,17 @@ func (r *reconciler) act(ctx context.Context, f *facts, p *plan) error {
 // publish moves latest.json, and then describes whichever run it points to.
 func publish(ctx context.Context, f *facts, p *plan) error {
 	var moving, reading error
-	pinned, owner := f.policy.Pin != "", f.selection.Owner()
-	if !f.latest.Settled(owner, p.publish, pinned) {
-		var latest ledger.Latest
-		if latest, moving = f.ledger.Publish(ctx, owner, p.publish, pinned); moving == nil {
-			f.latest = latest
-		}
-	}
+	f.latest, moving = f.ledger.Publish(ctx, f.latest, f.change(*p))
 	if run := f.run(f.latest.Run); run != nil {
 		p.current = resultOf(run, f.ledger)
-		p.current.List.Entries, reading = entriesOf(ctx, f, run)
+		reading = f.ledger.Verify(ctx, run, ledger.ListFile, ledger.WorkbookFile)
+		if errors.Is(reading, ledger.ErrDamaged) {
+			p.damage = reading
+			return moving
+		}
+		if reading == nil {
+			p.current.List.Entries, reading = entriesOf(ctx, f, run)
+		}
 		if p.held != nil {
 			p.held.Difference = differenceOf(ctx, f, f.run(ledger.ID(p.held.Run)), run)
 		}
@@ -43,15 +52,22 @@ func publish(ctx context.Context, f *facts, p *plan) error {
 	return cmp.Or(moving, reading)
 }
 
-// tidy deletes the scratch objects of all runs but one that may be tried again, and old runs if asked.
+// tidy deletes the scratch objects of all runs but one that may be tried again, a claim that guards
+// nothing, and old runs if asked.
 func tidy(ctx context.Context, f *facts, p *plan) error {
+	if f.latest.Holder() == "" {
+		return nil
+	}
 	var unfinished []ledger.ID
 	if f.order != nil && f.run(f.order.ID) == nil {
 		unfinished = append(unfinished, f.order.ID)
 	}
 	err := f.ledger.Sweep(ctx, unfinished...)
+	if err == nil && len(f.runs) == 0 && p.start == nil {
+		return f.ledger.Release(ctx, f.latest, f.selection.Owner())
+	}
 	// A pin that names no run may be a slip for one that retention would take.
-	if keep := f.selection.Spec.Publish.KeepRuns; err == nil && keep > 0 && p.publish != nil {
+	if keep := f.selection.Spec.Publish.KeepRuns; err == nil && keep > 0 && p.publish != nil && !f.glancing {
 		err = f.ledger.Prune(ctx, int(keep), p.spare...)
 	}
 	return err

@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -38,6 +39,8 @@ type plan struct {
 	failure *v1alpha1.Failure
 	held    *v1alpha1.HeldRun
 	current *v1alpha1.Result
+	// damage says which file of the published list is no longer as it was written.
+	damage error
 }
 
 // unchanged is the plan to do nothing, and to go on reporting what was last seen.
@@ -57,6 +60,9 @@ func decide(f *facts, options Options) plan {
 	} else if f.policy.Pin != "" && p.state.reason == v1alpha1.ReasonPublished {
 		p.state = pinned(f, p.publish.Term)
 	}
+	if unknown := f.policy.Unknown(f.runs, f.latest.Log); len(unknown) > 0 {
+		p.state.message = fmt.Sprintf("publish.approved names %s, which is no run under the prefix: correct or remove it; %s", unknown[0], p.state.message)
+	}
 	p.spare = append(p.spare, f.policy.Pin)
 	if f.order != nil {
 		p.spare = append(p.spare, f.order.ID)
@@ -65,6 +71,9 @@ func decide(f *facts, options Options) plan {
 }
 
 func decideRun(f *facts, options Options) plan {
+	if f.pastTerm != "" {
+		return f.rest(ready(v1alpha1.ReasonWaitingForTerm, "no run is due: %s, and only publish.pin moves the list back", f.pastTerm))
+	}
 	if f.term == nil {
 		return f.rest(ready(v1alpha1.ReasonWaitingForTerm, "the first term, %s, begins at %s", f.next.Name, f.next.Start.Format(time.RFC3339)))
 	}
@@ -72,6 +81,9 @@ func decideRun(f *facts, options Options) plan {
 		return f.rest(ready(v1alpha1.ReasonPublished, "run %s lists %d of %d students", done.ID, done.List.Size, done.List.Roster), done.ID)
 	}
 	if run := f.held(); run != nil {
+		if err := f.outdated(run); err != nil {
+			return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "run %s is not published: %v", run.ID, err), run.ID)
+		}
 		held := heldOf(f, run)
 		p := f.rest(ready(v1alpha1.ReasonHeld, "run %s is held until it is added to publish.approved or its snapshot is corrected: %s",
 			run.ID, causesOf(held)), run.ID)
@@ -127,6 +139,25 @@ func (f *facts) held() *ledger.Manifest {
 	return f.newest(func(run *ledger.Manifest) bool { return run.ID.In(f.policy.Wanted) })
 }
 
+// outdated says why no approval can make a run the term's list. A Job refuses to make such a run,
+// but the command line can.
+func (f *facts) outdated(run *ledger.Manifest) error {
+	if why := f.latest.Behind(run, f.policy.Present); why != "" {
+		return errors.New(why)
+	}
+	if !run.Trial || f.order == nil {
+		return nil
+	}
+	offer := f.order.Offer()
+	offer.Inputs, offer.RosterTerm = run.Inputs, run.Cohort.RosterTerm
+	return offer.RequireNew(f.runs, f.latest)
+}
+
+// change is what a plan asks of the ledger.
+func (f *facts) change(p plan) ledger.Change {
+	return ledger.Change{Run: p.publish, Policy: f.policy, Owner: f.selection.Owner(), Generation: f.selection.Generation, At: f.now}
+}
+
 // rest is the plan when no run is due. Finished Jobs stay for their logs; the others are stopped.
 func (f *facts) rest(s state, spare ...ledger.ID) plan {
 	p := plan{state: s, spare: spare}
@@ -140,7 +171,7 @@ func (f *facts) rest(s state, spare ...ledger.ID) plan {
 }
 
 func pinned(f *facts, term string) state {
-	if f.term != nil && term != f.term.Name {
+	if f.term != nil && !f.policy.Present.Is(term) {
 		return ready(v1alpha1.ReasonPinOutdated, "publish.pin keeps run %s published, although the term is now %s; remove the pin", f.policy.Pin, f.term.Name)
 	}
 	return ready(v1alpha1.ReasonPinned, "publish.pin keeps run %s published", f.policy.Pin)

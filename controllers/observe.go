@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
@@ -23,21 +24,29 @@ type facts struct {
 
 	calendar   calendar.Calendar
 	term, next *calendar.Term
+	// pastTerm says why there is no term although one has begun: the list is beyond it.
+	pastTerm string
 
 	jobs []job
 
 	bucket bucket
 	ledger *ledger.Ledger
 	latest ledger.Latest
-	runs   []*ledger.Manifest
-	spec   ledger.Spec
-	policy ledger.Policy
+	// runs are all that are kept, newest first, or only a few while glancing.
+	runs     []*ledger.Manifest
+	glancing bool
+	spec     ledger.Spec
+	policy   ledger.Policy
 
 	// order is the run that the snapshot calls for now. If the snapshot was looked for and there is
 	// none, noSnapshot says why.
 	order      *dispatch.Order
 	noSnapshot error
 	progress   ledger.Progress
+}
+
+func newFacts(selection *v1alpha1.DropoutSelection, now time.Time) *facts {
+	return &facts{selection: selection, now: now, spec: resource.Spec(selection), policy: resource.Policy(selection)}
 }
 
 func (f *facts) close() {
@@ -59,7 +68,7 @@ func (f *facts) newest(matches func(*ledger.Manifest) bool) *ledger.Manifest {
 
 // observe reads the Jobs before the bucket, so that a Job seen to be complete has its run there.
 func (r *reconciler) observe(ctx context.Context, selection *v1alpha1.DropoutSelection) (*facts, error) {
-	f := &facts{selection: selection, now: r.clock.Now(), spec: resource.Spec(selection), policy: resource.Policy(selection)}
+	f := newFacts(selection, r.clock.Now())
 	if err := cmp.Or(f.readCalendar(), selection.Spec.Cohort.Validate(), selection.Spec.Selection.Validate()); err != nil {
 		return f, stalled(v1alpha1.ReasonInvalidSpec, "%v", err)
 	}
@@ -74,21 +83,27 @@ func (r *reconciler) observe(ctx context.Context, selection *v1alpha1.DropoutSel
 	if f.bucket, err = r.open(connection, credentials); err != nil {
 		return f, err
 	}
-	f.ledger = ledger.New(f.bucket, selection.Prefix())
-	if f.latest, err = f.ledger.Claim(ctx, selection.Owner()); err != nil {
-		return f, err
+	return f, f.readBucket(ctx, connection, r.Options)
+}
+
+func (f *facts) readBucket(ctx context.Context, connection storage.Connection, options Options) (err error) {
+	f.ledger = ledger.New(f.bucket, f.selection.Prefix())
+	if f.latest, err = f.ledger.Latest(ctx); err != nil {
+		return err
+	}
+	if idle, err := f.glance(ctx, connection, options); idle || err != nil {
+		return err
+	}
+	if f.latest, err = f.ledger.Claim(ctx, f.latest, f.selection.Owner(), f.selection.FormerOwner()); err != nil {
+		return err
 	}
 	if f.runs, err = f.ledger.Runs(ctx); err != nil {
-		return f, err
+		return err
 	}
-	if f.term == nil {
-		return f, nil
+	if err := f.ledger.Remember(ctx, f.latest, f.seen()); err != nil {
+		return err
 	}
-	f.keepLastRerun()
-	if f.done() != nil && !f.followsSnapshot() {
-		return f, nil
-	}
-	return f, f.readSnapshot(ctx, connection)
+	return f.findWanted(ctx, connection)
 }
 
 func (f *facts) readCalendar() (err error) {
@@ -96,7 +111,7 @@ func (f *facts) readCalendar() (err error) {
 		return err
 	}
 	if term, begun := f.calendar.Current(f.now); begun {
-		f.term, f.policy.Wanted = &term, ledger.Series(term.Name, f.spec)
+		f.term, f.policy.Present.Term, f.policy.Wanted = &term, term, ledger.Series(term.Name, f.spec)
 	}
 	if next, follows := f.calendar.Next(f.now); follows {
 		f.next = &next
@@ -104,25 +119,46 @@ func (f *facts) readCalendar() (err error) {
 	return nil
 }
 
-// keepLastRerun takes a missing request from the bucket. An annotation set by hand is not in the
-// manifest, and its loss in a restore must not bring back the list that the rerun replaced.
-func (f *facts) keepLastRerun() {
-	if f.spec.Rerun == "" && len(f.runs) > 0 {
-		f.spec.Rerun = cmp.Or(f.run(f.latest.Standing().Run), f.runs[0]).Spec.Rerun
-		f.policy.Wanted = ledger.Series(f.term.Name, f.spec)
+// seen adds to what the prefix remembers. An annotation set by hand is not in the manifest, and its
+// loss must neither stop the rerun nor bring back the list that the rerun replaced.
+func (f *facts) seen() ledger.Seen {
+	seen, cron := f.latest.Seen, ""
+	seen.Rerun = cmp.Or(f.selection.Rerun(), seen.Rerun)
+	if seen.Rerun == "" && !f.latest.Logged() && len(f.runs) > 0 { // The runs can be older than the memory.
+		seen.Rerun = cmp.Or(f.run(f.latest.Standing().Run), f.runs[0]).Spec.Rerun
 	}
+	if f.calendar.Recurs() {
+		cron = strings.TrimSpace(f.selection.Spec.Schedule.Cron + " " + f.selection.Spec.Schedule.TimeZone)
+	}
+	if cron != seen.Cron {
+		seen.Cron, seen.CronSince = cron, f.now.UTC()
+	}
+	return seen
 }
 
-// frequent reports whether a term begins in each of the next twelve months, as academic ones do not.
-func (f *facts) frequent() bool {
-	start := f.term.Start
-	for ahead := range time.Month(12) {
-		month := time.Date(start.Year(), start.Month()+ahead+1, 1, 0, 0, 0, 0, start.Location())
-		if term, follows := f.calendar.Next(month.Add(-time.Second)); !follows || !term.Start.Before(month.AddDate(0, 1, 0)) {
-			return false
+// findWanted settles the term and the run that it should have, in the light of the bucket.
+func (f *facts) findWanted(ctx context.Context, connection storage.Connection) error {
+	seen := f.seen()
+	current, _ := f.calendar.Current(f.now)
+	present := f.latest.Present(f.calendar, current, seen.CronSince, f.runs)
+	f.policy.Present, f.pastTerm = present, f.latest.PastTerm(present.Name, present)
+	if f.term == nil || f.pastTerm != "" {
+		f.term, f.policy.Wanted = nil, ""
+		return nil
+	}
+	f.term, f.spec.Rerun = &present.Term, seen.Rerun
+	f.policy.Wanted = ledger.Series(present.Name, f.spec)
+	for _, name := range present.FormerNames {
+		renamed := *f
+		renamed.policy.Wanted = ledger.Series(name, f.spec)
+		if f.done() == nil && renamed.done() != nil {
+			f.policy.Wanted = renamed.policy.Wanted
 		}
 	}
-	return true
+	if f.done() != nil && !f.followsSnapshot() {
+		return nil
+	}
+	return f.readSnapshot(ctx, connection)
 }
 
 // readSnapshot pins the snapshot's objects without downloading them. A missing snapshot is a fact
@@ -139,9 +175,17 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 	f.order = &dispatch.Order{
 		Connection: connection, Prefix: f.selection.Prefix(),
 		ID: ledger.NewID(f.term.Name, f.spec, inputs), Term: f.term.Name, Spec: f.spec, Inputs: inputs,
-		Frequent: f.frequent(), Policy: f.policy,
+		Frequent: calendar.Frequent(f.calendar, f.term.Start), FormerNames: f.policy.Present.FormerNames, Policy: f.policy,
 	}
-	if f.followsSnapshot() {
+	if f.glancing && f.run(f.order.ID) == nil {
+		more, err := f.ledger.Manifests(ctx, f.order.ID)
+		if err != nil {
+			return err
+		}
+		f.runs = append(f.runs, more...)
+	}
+	// A trial counts only as the very run that is due.
+	if run := f.run(f.order.ID); f.followsSnapshot() || run != nil && run.Trial && f.outdated(run) == nil {
 		f.policy.Wanted = string(f.order.ID)
 	}
 	if slices.ContainsFunc(f.jobs, func(j job) bool { return !j.finished() }) {
@@ -152,11 +196,7 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 
 func (f *facts) deliveredInputs(ctx context.Context) ([]ledger.Input, error) {
 	if marker := f.selection.Spec.Snapshot.Marker; marker != "" {
-		key, err := snapshot.Expand(marker, f.term.Name)
-		if err == nil {
-			_, err = f.bucket.Stat(ctx, key)
-		}
-		if err != nil {
+		if err := snapshot.RequireMarker(ctx, f.bucket, marker, f.term.Name); err != nil {
 			return nil, err
 		}
 	}

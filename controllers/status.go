@@ -73,11 +73,15 @@ func freshness(f *facts, p plan) (bool, state) {
 	}
 	run := ledger.ID(p.current.Run)
 	switch {
+	case p.damage != nil:
+		return false, state{reason: v1alpha1.ReasonStorageError, message: "the published list is damaged"}
 	case run == f.policy.Pin:
 		return run.In(f.policy.Wanted), pinned(f, p.current.Term)
 	case run.In(f.policy.Wanted):
 		return true, state{reason: v1alpha1.ReasonPublished, message: "the published list is that of run " + p.current.Run}
-	case f.term != nil && p.current.Term != "" && f.term.Name != p.current.Term:
+	case f.term == nil && p.current.Term != "":
+		return false, state{reason: p.state.reason, message: "the published list is that of term " + p.current.Term}
+	case p.current.Term != "" && !f.policy.Present.Is(p.current.Term):
 		return false, state{reason: p.state.reason, message: "the published list is from an earlier term, " + p.current.Term}
 	}
 	return false, state{reason: p.state.reason, message: "the published list is from an earlier run, " + p.current.Run}

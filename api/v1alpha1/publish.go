@@ -1,6 +1,11 @@
 package v1alpha1
 
-import "github.com/dropout-operator/dropout-operator/engine/spec"
+import (
+	"path"
+	"strings"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+)
 
 // RunID names a run, as status and the bucket's runs/ folder spell it.
 // +kubebuilder:validation:Pattern=`^[A-Za-z0-9][A-Za-z0-9._-]*$`
@@ -8,6 +13,8 @@ import "github.com/dropout-operator/dropout-operator/engine/spec"
 type RunID string
 
 // Publish says where results go and which run is published.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.formerOwner) || has(self.prefix)",message="formerOwner needs prefix, set to the one that the former owner used"
 type Publish struct {
 	// Prefix is the folder in the bucket for latest.json and the runs. The default is
 	// <namespace>/<name>. It belongs to one resource.
@@ -16,6 +23,13 @@ type Publish struct {
 	// +kubebuilder:validation:XValidation:rule="!self.contains('{term}')",message="must not hold {term}: all terms share one prefix"
 	// +optional
 	Prefix string `json:"prefix,omitempty"`
+
+	// FormerOwner names the resource from which this one takes the prefix over, with all its runs, as
+	// after a rename: <name> in this namespace, or <namespace>/<name>. It can be removed afterwards.
+	// +kubebuilder:validation:Pattern=`^([a-z0-9-]+/)?[a-z0-9.-]+$`
+	// +kubebuilder:validation:MaxLength=317
+	// +optional
+	FormerOwner string `json:"formerOwner,omitempty"`
 
 	// StatusIDs shows the listed students' ids in status, to everyone who can read the resource.
 	// +optional
@@ -72,4 +86,13 @@ type Gates struct {
 	// +kubebuilder:validation:Maximum=1000000000
 	// +optional
 	MaxListSize int32 `json:"maxListSize,omitempty"`
+}
+
+// FormerOwner is publish.formerOwner, spelled as [DropoutSelection.Owner] is.
+func (d *DropoutSelection) FormerOwner() string {
+	former := d.Spec.Publish.FormerOwner
+	if former == "" || strings.Contains(former, "/") {
+		return former
+	}
+	return path.Dir(d.Owner()) + "/" + former
 }

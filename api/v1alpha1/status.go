@@ -131,10 +131,24 @@ type Record struct {
 	// Run is the run's id.
 	// +optional
 	Run string `json:"run,omitempty"`
-	// Outcome is Published, Passed (but not its term's list), Held, Failed or Skipped.
+	// Outcome is Published, Passed (but never published), Held, Failed or Skipped.
 	Outcome Outcome `json:"outcome"`
 	// At is when the run finished or failed, or when the term without one began.
 	At metav1.Time `json:"at"`
+	// Publication says when and why the run was last published.
+	// +optional
+	Publication *Publication `json:"publication,omitempty"`
+}
+
+// Publication is a line of the bucket's log of publications.
+type Publication struct {
+	// Reason is passed, approved, pinned, or imported for a run from before there was a log.
+	Reason string `json:"reason"`
+	// At is when the run became the published list.
+	At metav1.Time `json:"at"`
+	// Generation is the resource's generation at that time. The command line has none.
+	// +optional
+	Generation int64 `json:"generation,omitempty"`
 }
 
 // Outcome is what became of a run or a term.

@@ -14,6 +14,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/calendar"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/resource"
 	"github.com/dropout-operator/dropout-operator/internal/run"
@@ -28,6 +29,8 @@ const defaultOut = "dropout-results"
 type input struct {
 	manifest, source, out, asOf string
 	threads                     uint
+	// unused names the fields that the manifest sets and only a cluster acts on.
+	unused []string
 
 	cohort      spec.Cohort
 	checks      spec.Checks
@@ -93,6 +96,10 @@ func (in *input) fromManifest() (run.Request, error) {
 		return run.Request{}, err
 	}
 	request := run.Request{Spec: resource.Spec(selection), Policy: resource.Policy(selection)}
+	request.Marker, request.KeepRuns, in.unused = selection.Spec.Snapshot.Marker, int(selection.Spec.Publish.KeepRuns), resource.ClusterOnly(selection)
+	if request.Schedule, err = calendar.New(selection.Spec.Schedule); err != nil {
+		return request, err
+	}
 	if request.Term, err = resource.TermAt(selection, time.Now()); err != nil {
 		return request, err
 	}
@@ -113,10 +120,12 @@ func (in *input) fromManifest() (run.Request, error) {
 	return request, nil
 }
 
-// explain adds to a missing snapshot what decided where it was looked for.
+// explain adds to a missing snapshot what decided where it was looked for, and to a stale one the way round.
 func (in *input) explain(err error, request run.Request) error {
 	missing, ok := errors.AsType[*snapshot.MissingInput](err)
 	switch {
+	case errors.Is(err, snapshot.ErrStale):
+		return fmt.Errorf("%w; for a trial, use dropout run --no-publish", err)
 	case !ok:
 		return err
 	case in.manifest == "":

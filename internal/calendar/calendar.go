@@ -22,6 +22,22 @@ type Calendar interface {
 	Current(now time.Time) (Term, bool)
 	// Next returns the first term that begins after now, if one does.
 	Next(now time.Time) (Term, bool)
+	// Start returns when the term of this name begins, or zero if there can be no such term.
+	Start(name string) time.Time
+	// Recurs reports whether the terms come from a cron expression.
+	Recurs() bool
+}
+
+// Frequent reports whether a term begins in each of the twelve months after start, as academic ones
+// do not.
+func Frequent(c Calendar, start time.Time) bool {
+	for ahead := range time.Month(12) {
+		month := time.Date(start.Year(), start.Month()+ahead+1, 1, 0, 0, 0, 0, start.Location())
+		if term, follows := c.Next(month.Add(-time.Second)); !follows || !term.Start.Before(month.AddDate(0, 1, 0)) {
+			return false
+		}
+	}
+	return true
 }
 
 // New reads a schedule. Without one there is a single term, which has no name and has always begun.

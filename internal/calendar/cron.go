@@ -10,6 +10,9 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
 
+// dateAndTime names the terms of an expression that can match twice in a day.
+const dateAndTime = "2006-01-02T1504"
+
 // recurring matches its expression against wall time, where no hour is skipped or repeated, and
 // only then places a match in the zone. So each match is one term, whatever the clocks do.
 type recurring struct {
@@ -33,7 +36,7 @@ func newRecurring(expression string, zone *time.Location) (Calendar, error) {
 	if !ok || matches.Next(time.Unix(0, 0)).IsZero() {
 		return nil, badinput.Errorf(`schedule.cron %q names no date: write five fields, such as "0 6 2 3,9 *"`, expression)
 	}
-	layout := "2006-01-02T1504"
+	layout := dateAndTime
 	if bits.OnesCount64(matches.Minute) == 1 && bits.OnesCount64(matches.Hour) == 1 {
 		layout = time.DateOnly
 	}
@@ -62,3 +65,17 @@ func (r recurring) Current(now time.Time) (Term, bool) {
 }
 
 func (r recurring) Next(now time.Time) (Term, bool) { return r.term(r.upcoming(now)) }
+
+// Start also places the terms of an earlier expression, since their names are dates too.
+func (r recurring) Start(name string) time.Time {
+	wall, err := time.Parse(dateAndTime[:min(max(len(name), len(time.DateOnly)), len(dateAndTime))], name)
+	if err != nil {
+		return time.Time{}
+	}
+	if term, _ := r.term(r.matches.Next(wall.Add(-time.Second))); term.Name == name {
+		return term.Start
+	}
+	return instant(wall, r.zone)
+}
+
+func (recurring) Recurs() bool { return true }

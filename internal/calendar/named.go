@@ -49,3 +49,12 @@ func (n named) Next(now time.Time) (Term, bool) {
 	}
 	return Term{}, false
 }
+
+func (n named) Start(name string) time.Time {
+	if i := slices.IndexFunc(n, func(t Term) bool { return t.Name == name }); i >= 0 {
+		return n[i].Start
+	}
+	return time.Time{}
+}
+
+func (named) Recurs() bool { return false }

@@ -29,8 +29,9 @@ type Order struct {
 	Term       string             `json:"term,omitempty"`
 	Spec       ledger.Spec        `json:"spec"`
 	Inputs     []ledger.Input     `json:"inputs"`
-	// Frequent is as in [snapshot.Offer].
-	Frequent bool `json:"frequent,omitempty"`
+	// FormerNames and Frequent are as in [snapshot.Offer].
+	FormerNames []string `json:"formerNames,omitempty"`
+	Frequent    bool     `json:"frequent,omitempty"`
 	// Policy only lets the report say what will hold the run.
 	Policy ledger.Policy `json:"policy,omitzero"`
 	// Shards, when set, asks each pod of an Indexed Job for its share of the tasks. Without it the
@@ -40,7 +41,7 @@ type Order struct {
 
 // Offer returns the snapshot as the order knows it.
 func (o Order) Offer() snapshot.Offer {
-	return snapshot.Offer{Term: o.Term, Rerun: o.Spec.Rerun, Frequent: o.Frequent, Inputs: o.Inputs}
+	return snapshot.Offer{Term: o.Term, FormerNames: o.FormerNames, Spec: o.Spec, Frequent: o.Frequent, Inputs: o.Inputs}
 }
 
 // Encode returns the order as gzipped JSON in base64, in which Kubernetes finds no $(NAME) to expand.

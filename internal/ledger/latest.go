@@ -1,26 +1,23 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"encoding/json"
 	"slices"
+	"time"
 
-	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
 const (
 	latestFile = "latest.json"
-	claimFile  = "claim"
 	maxTerms   = 200
 )
 
-// ErrOwned means that the prefix is another resource's. It is bad input.
-var ErrOwned = badinput.Errorf("the prefix has another owner")
-
-// Latest is latest.json. The zero value means that nothing is published.
+// Latest is where the log stands, which latest.json tells other programs. The zero value means
+// that nothing is published.
 type Latest struct {
 	Published
 	// Owner is the namespace/name of the resource that publishes here. The command line is "".
@@ -32,7 +29,11 @@ type Latest struct {
 	// Terms holds the run last published for each term, newest term first.
 	Terms []Published `json:"terms"`
 
-	stored storage.Condition
+	Log  Log  `json:"-"`
+	Seen Seen `json:"-"`
+
+	storedView, storedLog stored
+	claimant              string
 }
 
 // Published is the run published for a term.
@@ -53,117 +54,135 @@ func (p Latest) Standing() Published {
 	return p.Published
 }
 
-// Settled reports whether [Ledger.Publish] would change nothing.
-func (p Latest) Settled(owner string, run *Manifest, pinned bool) bool {
-	if run == nil {
-		return pinned || !p.Pinned
-	}
-	return p.Run == run.ID && p.Owner == owner && p.Pinned == pinned
+// Logged reports whether the prefix has a log. Until it does, Log is made from latest.json.
+func (p Latest) Logged() bool { return p.storedLog.data != nil }
+
+// Before returns the runs published for the terms before one, which may have had other names,
+// newest first.
+func (p Latest) Before(term string, formerNames ...string) []Published {
+	at := slices.IndexFunc(p.Terms, func(t Published) bool { return t.Term == term })
+	return slices.DeleteFunc(slices.Clone(p.Terms[at+1:]), func(t Published) bool { return slices.Contains(formerNames, t.Term) })
 }
 
-// Before returns the runs published for the terms before this one, newest first.
-func (p Latest) Before(term string) []Published { return p.Terms[p.index(term)+1:] }
-
-func (p Latest) index(term string) int {
-	return slices.IndexFunc(p.Terms, func(t Published) bool { return t.Term == term })
-}
-
-func (p Latest) termsWith(entry Published) []Published {
-	if i := p.index(entry.Term); i >= 0 {
-		return slices.Replace(slices.Clone(p.Terms), i, i+1, entry)
-	}
-	return append([]Published{entry}, p.Terms[:min(len(p.Terms), maxTerms-1)]...)
-}
-
-// termsUnpinned forgets a pinned run that gives way to an earlier term's, or to none. It is
-// withdrawn, so no later run may take it for its term's list.
-func (p Latest) termsUnpinned(next *Manifest) []Published {
-	return slices.DeleteFunc(slices.Clone(p.Terms), func(t Published) bool {
-		return t.Run == p.Run && t.Run != p.Standing().Run && (next == nil || p.index(next.Published().Term) > p.index(t.Term))
-	})
-}
-
-// Latest reads latest.json.
+// Latest reads the log, and who owns the prefix.
 func (l *Ledger) Latest(ctx context.Context) (Latest, error) {
-	object, err := l.store.Stat(ctx, l.key(latestFile))
-	if errors.Is(err, storage.ErrNotFound) {
-		return Latest{stored: storage.IfAbsent}, nil
+	storedView, err := l.read(ctx, latestFile)
+	if err != nil {
+		return Latest{}, err
+	}
+	var view Latest
+	if storedView.data != nil && json.Unmarshal(storedView.data, &view) != nil {
+		return Latest{}, l.damaged(l.key(latestFile))
+	}
+	storedLog, err := l.read(ctx, logFile)
+	if err != nil {
+		return Latest{}, err
+	}
+	log, err := l.parseLog(storedLog.data)
+	if err == nil && len(log) == 0 {
+		storedLog.data = nil
+		log, err = l.importLog(ctx, view)
 	}
 	if err != nil {
 		return Latest{}, err
 	}
-	latest := Latest{stored: storage.IfUnchanged(object)}
-	_, err = l.readJSON(ctx, object, &latest)
-	return latest, err
-}
-
-// Claim returns latest.json if the prefix is the owner's to write, and [ErrOwned] if not. A
-// resource takes over from the command line, never from another resource. It must claim before it
-// starts a run, or the prefix's real owner would find that run and publish it.
-func (l *Ledger) Claim(ctx context.Context, owner string) (Latest, error) {
-	latest, err := l.Latest(ctx)
+	latest := log.Latest()
+	latest.Owner, latest.storedView, latest.storedLog = view.Owner, storedView, storedLog
+	_, err = l.readJSON(ctx, storage.Object{Key: l.key(seenFile)}, &latest.Seen)
 	if err == nil && latest.Owner == "" {
-		if err = l.claimUnpublished(ctx, owner); err == nil {
-			// Another owner may have published, and so withdrawn its claim, since the first look.
-			latest, err = l.Latest(ctx)
-		}
-	}
-	if err == nil && latest.Owner != "" && latest.Owner != owner {
-		err = l.owned(latestFile, latest.Owner)
+		_, err = l.readJSON(ctx, storage.Object{Key: l.key(claimFile)}, &latest.claimant)
 	}
 	return latest, err
 }
 
-func (l *Ledger) claimUnpublished(ctx context.Context, owner string) error {
-	var claimant string
-	found, err := l.readJSON(ctx, storage.Object{Key: l.key(claimFile)}, &claimant)
+// Change is a decision on what to publish.
+type Change struct {
+	// Run is what Policy chose. Without one, only a run whose pin is gone is withdrawn.
+	Run    *Manifest
+	Policy Policy
+	// Owner and Generation are the deciding resource's.
+	Owner      string
+	Generation int64
+	At         time.Time
+}
+
+// missingLines returns what the stored log lacks, for a change to be in force.
+func (p Latest) missingLines(c Change) Log {
+	var lines Log
+	if !p.Logged() {
+		lines = slices.Clone(p.Log)
+	}
+	line, pinned := Publication{At: c.At.UTC(), Owner: c.Owner, Generation: c.Generation}, c.Policy.Pin != ""
+	if c.Run != nil {
+		line.describe(c.Run)
+	}
 	switch {
-	case err != nil || claimant == owner:
-		return err
-	case found:
-		return l.owned(claimFile, claimant)
+	case pinned == p.Pinned && line.Run == p.Run, c.Run == nil && (pinned || !p.Pinned):
+	case pinned:
+		line.Reason = Pinned
+	case c.Run == nil || line.Run == p.Standing().Run:
+		line.Reason = Withdrawn
+	case len(c.Policy.objections(c.Run)) > 0:
+		line.Reason = Approved
+	default:
+		line.Reason = Passed
 	}
-	data, err := encodeJSON(owner)
-	if err != nil {
-		return err
+	if line.Reason != "" {
+		lines = append(lines, line)
 	}
-	return l.store.Put(ctx, l.key(claimFile), data, storage.IfAbsent)
+	for i := range lines {
+		lines[i].TermStart = c.Policy.Present.startOf(lines[i].Term).UTC()
+	}
+	return lines
 }
 
-func (l *Ledger) owned(file, owner string) error {
-	return fmt.Errorf("%w: %s names the DropoutSelection %.320q; publish elsewhere or, if that resource is gone, delete this object",
-		ErrOwned, l.store.URI(l.key(file)), owner)
+// Settled reports whether [Ledger.Publish] would write nothing.
+func (p Latest) Settled(c Change) bool {
+	p.Owner = c.Owner
+	view, _ := encodeJSON(p) // it holds only strings
+	return len(p.missingLines(c)) == 0 && (len(p.Log) == 0 || bytes.Equal(view, p.storedView.data))
 }
 
-// Publish points latest.json at a run, after checking that the run is whole. Given no run, it only
-// withdraws one whose pin is gone.
-func (l *Ledger) Publish(ctx context.Context, owner string, run *Manifest, pinned bool) (Latest, error) {
-	old, err := l.Claim(ctx, owner)
-	if err != nil || old.Settled(owner, run, pinned) {
-		return old, err
+// Publish carries out a change, decided on what [Ledger.Claim] returned, unless another writer has
+// come in between. It checks that the run is whole, adds a line to the log, and then brings
+// latest.json up to date, which the next call does if this one dies.
+func (l *Ledger) Publish(ctx context.Context, claimed Latest, c Change) (Latest, error) {
+	if claimed.Settled(c) {
+		return claimed, nil
 	}
-	latest := Latest{Owner: owner, Pinned: pinned, Terms: old.Terms}
-	if pinned {
-		latest.BeforePin = old.Standing()
-	} else {
-		latest.Terms = old.termsUnpinned(run)
+	if err := l.admits(claimed, c.Owner); err != nil {
+		return claimed, err
 	}
-	if run != nil {
-		if err := l.Verify(ctx, run); err != nil {
-			return old, err
+	if c.Run != nil && c.Run.ID != claimed.Run {
+		if err := l.Verify(ctx, c.Run); err != nil {
+			return claimed, err
 		}
-		latest.Published, latest.Terms = Published{run.ID, run.Term}, latest.termsWith(run.Published())
 	}
-	data, err := encodeJSON(latest)
-	if err != nil {
-		return old, err
+	latest := claimed
+	if lines := claimed.missingLines(c); len(lines) > 0 {
+		if err := l.appendLog(ctx, claimed.storedLog, lines); err != nil {
+			return claimed, err
+		}
+		if claimed.Logged() {
+			lines = slices.Concat(claimed.Log, lines)
+		}
+		latest = lines.Latest()
 	}
-	if err := l.store.Put(ctx, l.key(latestFile), data, old.stored); err != nil {
-		return old, err
+	if err := l.putView(ctx, latest, c.Owner, claimed.storedView); err != nil {
+		return claimed, err
 	}
-	if old.Owner != owner {
+	if claimed.claimant != "" {
 		// A claim that stays behind is never read while latest.json names an owner.
 		_ = l.store.Delete(ctx, l.key(claimFile))
 	}
-	return latest, nil
+	return l.Latest(ctx)
+}
+
+func (l *Ledger) putView(ctx context.Context, view Latest, owner string, over stored) error {
+	view.Owner = owner
+	data, err := encodeJSON(view)
+	if err != nil {
+		return err
+	}
+	return l.store.Put(ctx, l.key(latestFile), data, over.unchanged)
 }

@@ -1,9 +1,11 @@
-// Package ledger is the record of runs under one prefix of a bucket.
+// Package ledger is the record of runs and publications under one prefix of a bucket.
 //
-//	latest.json       the published run, and its owner
-//	runs/<id>/        a run's files; it exists once manifest.json does, and never changes
-//	scratch/<id>/     checkpoints and progress, until the run exists
-//	claim             the owner, until something is published
+//	publications.jsonl  every change of the published list; it only grows
+//	latest.json         where that log stands, and the prefix's owner
+//	runs/<id>/          a run's files; it exists once manifest.json does, and never changes
+//	scratch/<id>/       checkpoints and progress, until the run exists
+//	claim               the owner, from its first Job until something is published
+//	seen.json           what the owner remembers of its manifest
 package ledger
 
 import (
@@ -23,6 +25,7 @@ const (
 	ManifestFile = "manifest.json"
 	ModelFile    = "model.json"
 	ListFile     = "list.csv"
+	WorkbookFile = "list.xlsx"
 	ScoresFile   = "scores.csv"
 	ReportFile   = "report.html"
 )

@@ -32,6 +32,26 @@ func commit(t *testing.T, book *ledger.Ledger, run *ledger.Manifest) *ledger.Man
 	return must(book.Commit(t.Context(), *run, filesOf(string(run.ID))))
 }
 
+func claim(t *testing.T, book *ledger.Ledger, owner string) (ledger.Latest, error) {
+	latest, err := book.Latest(t.Context())
+	if err != nil {
+		return latest, err
+	}
+	return book.Claim(t.Context(), latest, owner, "")
+}
+
+func publish(t *testing.T, book *ledger.Ledger, owner string, run *ledger.Manifest, pinned bool) (ledger.Latest, error) {
+	latest, err := claim(t, book, owner)
+	if err != nil {
+		return latest, err
+	}
+	change := ledger.Change{Run: run, Owner: owner}
+	if pinned {
+		change.Policy.Pin = run.ID
+	}
+	return book.Publish(t.Context(), latest, change)
+}
+
 func must[T any](value T, err error) T {
 	check(err)
 	return value
@@ -115,7 +135,7 @@ func TestADamagedRunIsNotPublished(t *testing.T) {
 		}
 		run, err := book.Manifest(t.Context(), id)
 		if err == nil {
-			_, err = book.Publish(t.Context(), "", run, false)
+			_, err = publish(t, book, "", run, false)
 		}
 		if !badinput.Is(err) || !strings.Contains(err.Error(), key) || strings.Contains(err.Error(), "MARKER") {
 			t.Errorf("%s: %v", name, err)
@@ -131,19 +151,19 @@ func TestAPrefixHasOneOwner(t *testing.T) {
 	refusesOthers := func() {
 		t.Helper()
 		for _, other := range []string{"", "ns/second"} {
-			if _, err := book.Publish(t.Context(), other, run, true); !errors.Is(err, ledger.ErrOwned) || !strings.Contains(err.Error(), "ns/first") {
+			if _, err := publish(t, book, other, run, true); !errors.Is(err, ledger.ErrOwned) || !strings.Contains(err.Error(), "ns/first") {
 				t.Errorf("%q: %v", other, err)
 			}
 		}
 	}
-	must(book.Publish(t.Context(), "", run, false))
-	must(book.Claim(t.Context(), "ns/first"))
+	must(publish(t, book, "", run, false))
+	must(claim(t, book, "ns/first"))
 	refusesOthers()
-	must(book.Publish(t.Context(), "ns/first", run, false))
+	must(publish(t, book, "ns/first", run, false))
 	refusesOthers()
 
 	check(store.Delete(t.Context(), "latest.json"))
-	equal(t, must(book.Publish(t.Context(), "ns/second", run, false)).Owner, "ns/second")
+	equal(t, must(publish(t, book, "ns/second", run, false)).Owner, "ns/second")
 }
 
 func TestOfTwoRacingOwnersOneWins(t *testing.T) {
@@ -152,8 +172,8 @@ func TestOfTwoRacingOwnersOneWins(t *testing.T) {
 		book := ledger.New(store, "")
 		run := commit(t, book, manifest("t", "", "", 1))
 		var rivalErr error
-		raced := &faulty.Store{Store: store, At: at, Before: func() { _, rivalErr = book.Publish(t.Context(), "ns/rival", run, false) }}
-		_, err := ledger.New(raced, "").Claim(t.Context(), "ns/first")
+		raced := &faulty.Store{Store: store, At: at, Before: func() { _, rivalErr = publish(t, book, "ns/rival", run, false) }}
+		_, err := claim(t, ledger.New(raced, ""), "ns/first")
 		if !raced.Struck() {
 			return
 		}
@@ -167,7 +187,7 @@ func TestLatestRemembersEachTermsRun(t *testing.T) {
 	book := ledger.New(storage.Folder(t.TempDir()), "")
 	first, second, redone := commit(t, book, manifest("1", "", "", 1)), commit(t, book, manifest("2", "", "", 2)), commit(t, book, manifest("2", "again", "", 3))
 	for _, run := range []*ledger.Manifest{first, second, redone, first} {
-		must(book.Publish(t.Context(), "", run, false))
+		must(publish(t, book, "", run, false))
 	}
 	latest := must(book.Latest(t.Context()))
 	equal(t, latest.Run, first.ID)
@@ -184,7 +204,7 @@ func TestRetentionSparesThePublishedAndThePinned(t *testing.T) {
 		for day := 1; day <= 4; day++ {
 			runs = append(runs, commit(t, book, manifest(fmt.Sprint(day), "", "", day)))
 		}
-		must(book.Publish(t.Context(), "", runs[0], false))
+		must(publish(t, book, "", runs[0], false))
 		dying := &faulty.Store{Store: store, Fault: faulty.Killed, At: at}
 		_ = ledger.New(dying, "").Prune(t.Context(), 1, runs[1].ID)
 		for _, run := range must(book.Runs(t.Context())) {

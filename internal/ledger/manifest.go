@@ -29,6 +29,8 @@ type Manifest struct {
 	Inputs         []Input         `json:"inputs"`
 	Earlier        []ID            `json:"earlierRuns,omitempty"`
 	Files          map[string]File `json:"files"`
+	// Trial says that the run was made with --no-publish.
+	Trial bool `json:"trial,omitempty"`
 	summary.Run
 }
 
@@ -71,12 +73,13 @@ func (l *Ledger) Runs(ctx context.Context) ([]*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.manifests(ctx, keys)
+	return l.Manifests(ctx, slices.Collect(maps.Keys(keys))...)
 }
 
-func (l *Ledger) manifests(ctx context.Context, keys map[ID][]string) ([]*Manifest, error) {
+// Manifests returns those of the named runs that exist, newest first.
+func (l *Ledger) Manifests(ctx context.Context, ids ...ID) ([]*Manifest, error) {
 	var runs []*Manifest
-	for _, id := range slices.Sorted(maps.Keys(keys)) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		manifest, err := l.Manifest(ctx, id)
 		if err != nil {
 			return nil, err
@@ -115,9 +118,12 @@ func (l *Ledger) open(ctx context.Context, run *Manifest, name string) (io.ReadC
 	return storage.Verified(body, run.Files[name].SHA256, l.damaged(key)), nil
 }
 
-// Verify checks every file of a run against its manifest.
-func (l *Ledger) Verify(ctx context.Context, run *Manifest) error {
+// Verify checks a run's files against its manifest: the named ones or, given none, all.
+func (l *Ledger) Verify(ctx context.Context, run *Manifest, only ...string) error {
 	for _, name := range slices.Sorted(maps.Keys(run.Files)) {
+		if len(only) > 0 && !slices.Contains(only, name) {
+			continue
+		}
 		file, err := l.open(ctx, run, name)
 		if err == nil {
 			_, err = io.Copy(io.Discard, file)

@@ -21,6 +21,8 @@ type Policy struct {
 	// ManualApproval holds every run until it is approved.
 	ManualApproval bool
 	Gates          Gates
+	// Present places terms in time.
+	Present Present `json:"-"`
 }
 
 // Gates hold a run whose figures fall short, in any group. Zero means no gate.
@@ -43,7 +45,18 @@ func (p Policy) Holds(run *Manifest) []summary.Finding {
 	if slices.Contains(p.Approved, run.ID) {
 		return nil
 	}
+	return p.objections(run)
+}
+
+func (p Policy) objections(run *Manifest) []summary.Finding {
 	return append(run.Holds(), p.Adds(&run.Run)...)
+}
+
+// Unknown returns the approvals that name neither one of these runs nor one in the log.
+func (p Policy) Unknown(runs []*Manifest, log Log) []ID {
+	return slices.DeleteFunc(slices.Clone(p.Approved), func(id ID) bool {
+		return log.Earned(id) || slices.ContainsFunc(runs, func(run *Manifest) bool { return run.ID == id })
+	})
 }
 
 // Adds returns what the policy holds against an unapproved run, beyond the run's own findings.
@@ -81,12 +94,12 @@ func (g Gates) holds(run *summary.Run) []summary.Finding {
 // ErrNoSuchPin means that the pin names no run. It is bad input.
 var ErrNoSuchPin = badinput.Errorf("the pinned run does not exist")
 
-// Choose returns the run that latest.json should point to: the pin, else the newest passing or
-// approved run, else the standing one, which may be none.
+// Choose returns the run to publish: the pin, else the newest passing or approved run that is not
+// behind the list, else the standing one, which may be none.
 //
-// A wanted run counts as newer than any other, so that reverting a spec brings its list back. A
-// standing run stays acceptable when its approval is removed or a gate is raised, so that no
-// such edit brings an older list back.
+// A wanted run counts as newer than any other, so that reverting a spec brings its list back. An
+// approval lasts once it has been acted on, and a standing run stays when a gate is raised, so that
+// no such edit brings an older list back.
 func (p Policy) Choose(runs []*Manifest, latest Latest) (*Manifest, error) {
 	runs = slices.SortedFunc(slices.Values(runs), newestFirst)
 	first := func(matches func(*Manifest) bool) *Manifest {
@@ -102,19 +115,19 @@ func (p Policy) Choose(runs []*Manifest, latest Latest) (*Manifest, error) {
 		return nil, fmt.Errorf("%w: there is no run %q under the prefix; correct or remove the pin", ErrNoSuchPin, p.Pin)
 	}
 	standing := latest.Standing()
-	acceptable := func(run *Manifest) bool { return run.ID == standing.Run || len(p.Holds(run)) == 0 }
+	acceptable := func(run *Manifest) bool {
+		_, approvedOnce := latest.Log.Last(func(line Publication) bool { return line.Run == run.ID && line.Reason == Approved })
+		asked := !run.Trial || string(run.ID) == p.Wanted || slices.Contains(p.Approved, run.ID) || latest.Log.Earned(run.ID)
+		return run.ID == standing.Run || asked && (approvedOnce || len(p.Holds(run)) == 0) && latest.Behind(run, p.Present) == ""
+	}
 	if wanted := first(func(run *Manifest) bool { return run.ID.In(p.Wanted) && acceptable(run) }); wanted != nil {
 		return wanted, nil
 	}
-	published := first(func(run *Manifest) bool { return run.ID == standing.Run })
-	// A Job can finish after a later term's has been published.
-	superseded := func(run *Manifest) bool {
-		return standing.Run != "" && slices.ContainsFunc(latest.Before(standing.Term), func(t Published) bool { return t.Term == run.Term })
+	// Unwanted and unapproved, a run moves the list only to a later term, as after an outage.
+	advances := func(run *Manifest) bool {
+		begun := !p.Present.startOf(run.Term).After(p.Present.Start)
+		forward := run.Spec.AsOf == "" && (standing.Run == "" || latest.compare(run.Term, p.Present) > 0)
+		return begun && !latest.Log.Earned(run.ID) && (forward || slices.Contains(p.Approved, run.ID))
 	}
-	newest := first(func(run *Manifest) bool { return acceptable(run) && !superseded(run) })
-	// Within a term, a run of an abandoned spec does not displace the published list unasked.
-	if newest == nil || published != nil && newest.Term == published.Term && !slices.Contains(p.Approved, newest.ID) {
-		return published, nil
-	}
-	return newest, nil
+	return first(func(run *Manifest) bool { return run.ID == standing.Run || advances(run) && acceptable(run) }), nil
 }

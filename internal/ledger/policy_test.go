@@ -5,16 +5,23 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/calendar"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 )
 
 func held(run *ledger.Manifest) *ledger.Manifest {
 	run.Findings = []summary.Finding{{Check: "drift", Holds: true}}
 	return run
+}
+
+func line(run *ledger.Manifest, reason ledger.Reason) ledger.Publication {
+	return ledger.Publication{Run: run.ID, Term: run.Term, Reason: reason}
 }
 
 func series(term, spec string) string { return ledger.Series(term, ledger.Spec{Rerun: spec}) }
@@ -28,43 +35,50 @@ func TestChoose(t *testing.T) {
 		otherSpec = manifest("1", "b", "x", 4)
 		autumn    = manifest("2", "a", "x", 5)
 		heldRun   = held(manifest("2", "a", "y", 6))
-		at        = func(run *ledger.Manifest) ledger.Latest {
-			return ledger.Latest{Published: ledger.Published{Run: run.ID}}
+		at        = func(run *ledger.Manifest) ledger.Latest { return ledger.Log{line(run, ledger.Passed)}.Latest() }
+		pinnedAt  = func(run *ledger.Manifest) ledger.Latest { return ledger.Log{line(run, ledger.Pinned)}.Latest() }
+		covering  = func(run, before *ledger.Manifest) ledger.Latest {
+			return ledger.Log{line(before, ledger.Passed), line(run, ledger.Pinned)}.Latest()
 		}
-		pinnedAt = func(run *ledger.Manifest) ledger.Latest { latest := at(run); latest.Pinned = true; return latest }
-		covering = func(run, before *ledger.Manifest) ledger.Latest {
-			latest := pinnedAt(run)
-			latest.BeforePin = before.Published()
-			return latest
-		}
+		trial = manifest("2", "a", "z", 7)
 	)
+	trial.Trial = true
+	schedule := must(calendar.New(&v1alpha1.Schedule{Terms: []v1alpha1.Term{
+		{Name: "0", At: "2020-01-01"}, {Name: "1", At: "2021-01-01"}, {Name: "2", At: "2022-01-01"}, {Name: "3", At: "2023-01-01"}, {Name: "4", At: "2024-01-01"},
+	}}))
 	for name, c := range map[string]struct {
 		policy ledger.Policy
 		runs   runs
 		latest ledger.Latest
 		want   *ledger.Manifest
 	}{
-		"nothing yet":                   {},
-		"only a held run":               {runs: runs{heldRun}},
-		"the new term":                  {ledger.Policy{Wanted: series("2", "a")}, runs{spring, autumn}, at(spring), autumn},
-		"a term finished in an outage":  {ledger.Policy{Wanted: series("3", "a")}, runs{spring, autumn}, at(spring), autumn},
-		"a hold keeps the last list":    {ledger.Policy{Wanted: series("2", "a")}, runs{spring, heldRun}, at(spring), spring},
-		"an approval":                   {ledger.Policy{Wanted: series("2", "a"), Approved: []ledger.ID{heldRun.ID}}, runs{spring, heldRun}, at(spring), heldRun},
-		"an approval tidied away":       {ledger.Policy{Wanted: series("3", "a")}, runs{spring, heldRun}, at(heldRun), heldRun},
-		"manual approval":               {ledger.Policy{Wanted: series("2", "a"), ManualApproval: true}, runs{spring, autumn}, at(spring), spring},
-		"a pin":                         {ledger.Policy{Wanted: series("2", "a"), Pin: old.ID}, runs{old, autumn}, at(autumn), old},
-		"a pin removed":                 {ledger.Policy{Wanted: series("2", "a")}, runs{old, spring, heldRun}, pinnedAt(old), spring},
-		"a pin is no approval":          {ledger.Policy{Wanted: series("2", "a")}, runs{spring, heldRun}, pinnedAt(heldRun), spring},
-		"nor with no other run":         {ledger.Policy{Wanted: series("2", "a")}, runs{heldRun}, pinnedAt(heldRun), nil},
-		"nor when no other is approved": {ledger.Policy{Wanted: series("2", "a"), ManualApproval: true}, runs{spring, autumn}, covering(autumn, spring), spring},
-		"a pin takes no approval away":  {ledger.Policy{Wanted: series("2", "a")}, runs{spring, heldRun}, covering(heldRun, heldRun), heldRun},
-		"a stale Job that finished late": {ledger.Policy{Wanted: series("3", "a")}, runs{autumn, manifest("1", "b", "x", 9)},
-			ledger.Latest{Published: ledger.Published{Run: autumn.ID, Term: "2"}, Terms: []ledger.Published{{Term: "2"}, {Term: "1"}}}, autumn},
+		"nothing yet":                                   {},
+		"only a held run":                               {runs: runs{heldRun}},
+		"the new term":                                  {ledger.Policy{Wanted: series("2", "a")}, runs{spring, autumn}, at(spring), autumn},
+		"a term finished in an outage":                  {ledger.Policy{Wanted: series("3", "a")}, runs{spring, autumn}, at(spring), autumn},
+		"a hold keeps the last list":                    {ledger.Policy{Wanted: series("2", "a")}, runs{spring, heldRun}, at(spring), spring},
+		"an approval":                                   {ledger.Policy{Wanted: series("2", "a"), Approved: []ledger.ID{heldRun.ID}}, runs{spring, heldRun}, at(spring), heldRun},
+		"an approval tidied away":                       {ledger.Policy{Wanted: series("3", "a")}, runs{spring, heldRun}, at(heldRun), heldRun},
+		"manual approval":                               {ledger.Policy{Wanted: series("2", "a"), ManualApproval: true}, runs{spring, autumn}, at(spring), spring},
+		"a pin":                                         {ledger.Policy{Wanted: series("2", "a"), Pin: old.ID}, runs{old, autumn}, at(autumn), old},
+		"a pin removed":                                 {ledger.Policy{Wanted: series("2", "a")}, runs{old, spring, heldRun}, pinnedAt(old), spring},
+		"a pin is no approval":                          {ledger.Policy{Wanted: series("2", "a")}, runs{spring, heldRun}, pinnedAt(heldRun), spring},
+		"nor with no other run":                         {ledger.Policy{Wanted: series("2", "a")}, runs{heldRun}, pinnedAt(heldRun), nil},
+		"nor when no other is approved":                 {ledger.Policy{Wanted: series("2", "a"), ManualApproval: true}, runs{spring, autumn}, covering(autumn, spring), spring},
+		"a pin takes no approval away":                  {ledger.Policy{Wanted: series("2", "a")}, runs{spring, heldRun}, covering(heldRun, heldRun), heldRun},
+		"a stale Job that finished late":                {ledger.Policy{Wanted: series("3", "a")}, runs{autumn, manifest("1", "b", "x", 9)}, at(autumn), autumn},
+		"an earlier term, although wanted and approved": {ledger.Policy{Wanted: series("1", "a"), Approved: []ledger.ID{spring.ID}}, runs{spring, autumn}, at(autumn), autumn},
+		"a term that has not begun":                     {ledger.Policy{Wanted: series("3", "a")}, runs{autumn, manifest("4", "a", "x", 9)}, at(autumn), autumn},
+		"a trial":                                       {ledger.Policy{Wanted: series("2", "a")}, runs{spring, trial}, at(spring), spring},
+		"a trial asked for":                             {ledger.Policy{Wanted: string(trial.ID)}, runs{spring, trial}, at(spring), trial},
+		"an approval that was acted on": {ledger.Policy{Wanted: string(heldRun.ID)}, runs{autumn, heldRun},
+			ledger.Log{line(heldRun, ledger.Approved), line(autumn, ledger.Passed)}.Latest(), heldRun},
 		"a spec reverted":                {ledger.Policy{Wanted: series("1", "a")}, runs{spring, otherSpec}, at(otherSpec), spring},
 		"an abandoned spec stays unused": {ledger.Policy{Wanted: series("2", "a")}, runs{spring, otherSpec}, at(spring), spring},
 		"a corrected snapshot":           {ledger.Policy{Wanted: series("1", "a")}, runs{spring, corrected}, at(spring), corrected},
 		"a snapshot restored":            {ledger.Policy{Wanted: string(spring.ID)}, runs{spring, corrected}, at(corrected), spring},
 	} {
+		c.policy.Present = c.latest.Present(schedule, calendar.Term{Name: "3", Start: schedule.Start("3")}, time.Time{}, nil)
 		t.Run(name, func(t *testing.T) { equal(t, must(c.policy.Choose(c.runs, c.latest)), c.want) })
 	}
 	if _, err := (ledger.Policy{Pin: "typo"}).Choose(runs{spring}, at(spring)); !errors.Is(err, ledger.ErrNoSuchPin) {

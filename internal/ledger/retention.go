@@ -17,7 +17,7 @@ func (l *Ledger) Prune(ctx context.Context, keep int, spare ...ID) error {
 	if err != nil {
 		return err
 	}
-	runs, err := l.manifests(ctx, keys)
+	runs, err := l.Manifests(ctx, slices.Collect(maps.Keys(keys))...)
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,8 @@ func Job(ctx context.Context, bucket storage.Store, order dispatch.Order, shard 
 			}
 		})
 		run, err = attempt{
-			source: bucket, ledger: book, id: order.ID, term: order.Term, spec: order.Spec, inputs: order.Inputs,
-			policy: order.Policy, shard: shard, offer: order.Offer(), progress: report,
+			source: bucket, ledger: book, id: order.ID, offer: order.Offer(), needNew: true,
+			policy: order.Policy, shard: shard, progress: report,
 		}.make(ctx)
 		stop()
 	}

@@ -28,14 +28,14 @@ type past struct {
 // terms, since only the engine, which has read the records, knows which came before the roster's.
 func (a attempt) recall(ctx context.Context, latest ledger.Latest) (past, error) {
 	var p past
-	before := latest.Before(a.term)
-	if a.term == "" {
-		termless := a.spec.Cohort.Term == "" && a.spec.Cohort.History == nil
+	before := latest.Before(a.offer.Term, a.offer.FormerNames...)
+	if a.offer.Term == "" {
+		termless := a.offer.Spec.Cohort.Term == "" && a.offer.Spec.Cohort.History == nil
 		before = slices.DeleteFunc(slices.Clone(latest.Terms), func(t ledger.Published) bool { return termless != (t.Term == "") })
 	}
 	for _, published := range before[:min(len(before), termsRecalled)] {
 		// An old run that was purged of students' data must not stop every later term.
-		if err := p.add(ctx, a.ledger, published.Run, a.term == "" && published.Term == ""); errors.Is(err, ledger.ErrDamaged) {
+		if err := p.add(ctx, a.ledger, published.Run, a.offer.Term == "" && published.Term == ""); errors.Is(err, ledger.ErrDamaged) {
 			p.notConsulted(fmt.Sprintf("run %s was not consulted, because one of its files is missing or altered", published.Run))
 		} else if err != nil {
 			return past{}, err

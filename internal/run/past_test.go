@@ -60,7 +60,7 @@ func TestAJobRefusesLastTermsSnapshot(t *testing.T) {
 			spring := w.order("spring")
 			check(w.job(w.store, spring, nil))
 			if c.published {
-				must(w.ledger().Publish(t.Context(), "", must(w.ledger().Manifest(t.Context(), spring.ID)), false))
+				w.publish("", must(w.ledger().Manifest(t.Context(), spring.ID)))
 			}
 			w.put(c.cohort.Path, append(c.files[c.cohort.Path], c.edit...))
 			equal(t, dispatch.FailureOf(w.job(w.store, w.order("autumn"), nil)).Kind, dispatch.StaleSnapshot)
@@ -88,7 +88,7 @@ func TestAFrequentScheduleMakesOneListForAnAcademicTerm(t *testing.T) {
 	equal(t, staleOn("monday", 0), false) // and held
 	equal(t, staleOn("tuesday", 0), true)
 	equal(t, staleOn("tuesday", 1), false)
-	must(w.ledger().Publish(t.Context(), "", must(w.ledger().Manifest(t.Context(), w.order("tuesday").ID)), false))
+	w.publish("", must(w.ledger().Manifest(t.Context(), w.order("tuesday").ID)))
 	equal(t, staleOn("wednesday", 2), true)
 	w.spec.Rerun = "a correction"
 	equal(t, staleOn("wednesday", 2), false)

@@ -3,7 +3,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"runtime/debug"
@@ -22,13 +21,13 @@ type attempt struct {
 	source storage.Reader
 	ledger *ledger.Ledger
 	id     ledger.ID
-	term   string
-	spec   ledger.Spec
-	inputs []ledger.Input
 	policy ledger.Policy
 
-	shard    *ledger.Shard  // nil for the step that writes the run
-	offer    snapshot.Offer // set by a Job, whose snapshot must be new
+	shard *ledger.Shard // nil for the step that writes the run
+	// offer is the term, the spec and the inputs. With needNew, a snapshot that another term has had is refused.
+	offer    snapshot.Offer
+	needNew  bool
+	trial    bool
 	threads  int
 	progress func(engine.Progress)
 }
@@ -41,7 +40,7 @@ type prepared struct {
 }
 
 func (a attempt) prepare(ctx context.Context, latest ledger.Latest) (prepared, error) {
-	copied, err := fetch(ctx, a.source, a.inputs)
+	copied, err := fetch(ctx, a.source, a.offer.Inputs)
 	if err != nil {
 		return prepared{}, err
 	}
@@ -51,9 +50,9 @@ func (a attempt) prepare(ctx context.Context, latest ledger.Latest) (prepared, e
 		return prepared{}, err
 	}
 	study, err := engine.Prepare(ctx, engine.Request{
-		Cohort:      a.spec.Cohort,
-		Selection:   a.spec.Selection,
-		AsOf:        a.spec.AsOf,
+		Cohort:      a.offer.Spec.Cohort,
+		Selection:   a.offer.Spec.Selection,
+		AsOf:        a.offer.Spec.AsOf,
 		Source:      copied.Open,
 		Earlier:     past.earlier,
 		Threads:     a.threads,
@@ -64,8 +63,20 @@ func (a attempt) prepare(ctx context.Context, latest ledger.Latest) (prepared, e
 	if err != nil {
 		return prepared{}, err
 	}
-	past.checkAgainstLastExport(study, a.spec.Cohort.Path, copied.Inputs)
+	past.checkAgainstLastExport(study, a.offer.Spec.Cohort.Path, copied.Inputs)
 	return prepared{study, copied.Inputs, past}, nil
+}
+
+func (a attempt) requireNew(ctx context.Context, latest ledger.Latest, read []ledger.Input, rosterTerm string) error {
+	if a.offer.Spec.AsOf != "" && latest.PastRoster(rosterTerm, a.offer.Spec.Cohort) != "" {
+		return nil // A past term was asked for. Its run is written, and never published.
+	}
+	runs, err := a.ledger.Runs(ctx)
+	if err != nil {
+		return err
+	}
+	a.offer.Inputs, a.offer.RosterTerm = read, rosterTerm
+	return a.offer.RequireNew(runs, latest)
 }
 
 // make returns the committed run, or nil for a shard.
@@ -78,10 +89,8 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	if offer := a.offer; offer.Term != "" {
-		runs, err := a.ledger.Runs(ctx)
-		offer.Inputs, offer.RosterTerm = study.inputs, study.Cohort().RosterTerm
-		if err := cmp.Or(err, offer.RequireNew(runs, latest)); err != nil {
+	if a.needNew {
+		if err := a.requireNew(ctx, latest, study.inputs, study.Cohort().RosterTerm); err != nil {
 			return nil, err
 		}
 	}
@@ -102,12 +111,13 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 	}
 	return a.ledger.Commit(ctx, ledger.Manifest{
 		ID:             a.id,
-		Term:           a.term,
+		Term:           a.offer.Term,
 		Created:        time.Now().UTC(),
 		ProductVersion: version.String(),
-		Spec:           a.spec,
+		Spec:           a.offer.Spec,
 		Inputs:         study.inputs,
 		Earlier:        study.past.ids(),
+		Trial:          a.trial,
 		Run:            result.Summary,
 	}, files)
 }

@@ -61,6 +61,10 @@ func (w *world) job(store storage.Store, order dispatch.Order, shard *ledger.Sha
 	return run.Job(w.Context(), store, order, shard, slog.New(slog.DiscardHandler))
 }
 
+func (w *world) publish(owner string, manifest *ledger.Manifest) {
+	must(w.ledger().Publish(w.Context(), must(w.ledger().Latest(w.Context())), ledger.Change{Run: manifest, Owner: owner}))
+}
+
 // published reads the published run as a consumer would, checking every file.
 func (w *world) published() *ledger.Manifest {
 	manifest := must(w.ledger().Manifest(w.Context(), must(w.ledger().Latest(w.Context())).Run))
@@ -212,7 +216,7 @@ func TestLocalLeavesTheListAloneWhenHeldOrOwned(t *testing.T) {
 	equal(t, len(held.Holds), 1)
 	equal(t, w.published().ID, good.ID)
 
-	must(w.ledger().Publish(t.Context(), "ns/name", good, false))
+	w.publish("ns/name", good)
 	w.upload("3", 3)
 	before := w.count("out/")
 	if _, err := w.local(w.store, "3"); !errors.Is(err, ledger.ErrOwned) || w.count("out/") != before {

@@ -41,6 +41,15 @@ func Expand(pattern, term string) (string, error) {
 	return strings.ReplaceAll(pattern, TermMark, term), nil
 }
 
+// RequireMarker returns [storage.ErrNotFound] until the object that an export writes last is there.
+func RequireMarker(ctx context.Context, from storage.Reader, marker, term string) error {
+	key, err := Expand(marker, term)
+	if err == nil {
+		_, err = from.Stat(ctx, key)
+	}
+	return err
+}
+
 // Resolve pins the objects that a cohort's paths name now, without downloading them. A snapshot
 // that is not there yet is a [MissingInput], which wraps [storage.ErrNotFound].
 func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term string) ([]ledger.Input, error) {

@@ -14,7 +14,10 @@ var ErrStale = badinput.Errorf("the snapshot has no new term")
 // Offer is a snapshot that is offered for a scheduled term. The operator knows only its objects.
 // The Job, having read them, also knows their digests and the roster's term.
 type Offer struct {
-	Term, Rerun string
+	Term string
+	// FormerNames are those that the term had before it was renamed.
+	FormerNames []string
+	Spec        ledger.Spec
 	// Frequent says that the schedule has many terms in one academic term, as a daily cron does.
 	Frequent   bool
 	Inputs     []ledger.Input
@@ -31,17 +34,22 @@ func (o Offer) RequireNew(runs []*ledger.Manifest, latest ledger.Latest) error {
 	stale := func(format string, args ...any) error {
 		return fmt.Errorf("%w: %s", ErrStale, fmt.Sprintf(format, args...))
 	}
+	if why := latest.PastRoster(o.RosterTerm, o.Spec.Cohort); why != "" {
+		return stale("%s; upload the new export", why)
+	}
+	before := latest.Before(o.Term, o.FormerNames...)
 	for _, run := range runs {
 		sameRoster := o.RosterTerm != "" && o.RosterTerm == run.Cohort.RosterTerm
-		listed := sameRoster && slices.Contains(latest.Before(o.Term), run.Published())
+		listed := sameRoster && slices.Contains(before, run.Published())
 		switch {
 		case o.Term == "" || run.Term == "" || run.Term == o.Term: // one made before there was a schedule may be this term's too
+		case slices.Contains(o.FormerNames, run.Term), run.Trial && !latest.Log.Earned(run.ID):
 		case listed && !o.Frequent:
 			return stale("it ends with %s, whose list was published for %s; upload the new export", o.RosterTerm, run.Term)
-		case run.Spec.Rerun != o.Rerun:
+		case run.Spec.Rerun != o.Spec.Rerun:
 		case listed, sameRoster && !o.Frequent:
 			return stale("it ends with %s, as the one for %s did; upload the new export, or request a rerun to use it", o.RosterTerm, run.Term)
-		case Same(o.Inputs, run.Inputs):
+		case run.Spec.AsOf == "" && Same(o.Inputs, run.Inputs):
 			return stale("it is still the one that was used for %s; upload the one for %s, or request a rerun to use it again", run.Term, o.Term)
 		}
 	}

@@ -1693,6 +1693,13 @@ spec:
                       type: string
                     maxItems: 200
                     type: array
+                  formerOwner:
+                    description: |-
+                      FormerOwner names the resource from which this one takes the prefix over, with all its runs, as
+                      after a rename: <name> in this namespace, or <namespace>/<name>. It can be removed afterwards.
+                    maxLength: 317
+                    pattern: ^([a-z0-9-]+/)?[a-z0-9.-]+$
+                    type: string
                   gates:
                     description: Gates hold a run that falls short, until it is approved.
                     properties:
@@ -1766,6 +1773,10 @@ spec:
                       to everyone who can read the resource.
                     type: boolean
                 type: object
+                x-kubernetes-validations:
+                - message: formerOwner needs prefix, set to the one that the former
+                    owner used
+                  rule: '!has(self.formerOwner) || has(self.prefix)'
               schedule:
                 description: |-
                   Schedule says when each term begins. Without it there is one run per change of cohort or
@@ -2730,9 +2741,30 @@ spec:
                       format: date-time
                       type: string
                     outcome:
-                      description: Outcome is Published, Passed (but not its term's
-                        list), Held, Failed or Skipped.
+                      description: Outcome is Published, Passed (but never published),
+                        Held, Failed or Skipped.
                       type: string
+                    publication:
+                      description: Publication says when and why the run was last
+                        published.
+                      properties:
+                        at:
+                          description: At is when the run became the published list.
+                          format: date-time
+                          type: string
+                        generation:
+                          description: Generation is the resource's generation at
+                            that time. The command line has none.
+                          format: int64
+                          type: integer
+                        reason:
+                          description: Reason is passed, approved, pinned, or imported
+                            for a run from before there was a log.
+                          type: string
+                      required:
+                      - at
+                      - reason
+                      type: object
                     run:
                       description: Run is the run's id.
                       type: string
