@@ -81,8 +81,10 @@ func decideRun(f *facts, options Options) plan {
 		return f.rest(ready(v1alpha1.ReasonPublished, "run %s lists %d of %d students", done.ID, done.List.Size, done.List.Roster), done.ID)
 	}
 	if run := f.held(); run != nil {
-		if err := f.outdated(run); err != nil {
-			return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "run %s is not published: %v", run.ID, err), run.ID)
+		if err := f.outdated(run); err != nil && run.ID == f.policy.Pin {
+			return f.rest(pinned(f, run.Term), run.ID)
+		} else if err != nil {
+			return f.rest(ready(v1alpha1.ReasonWaitingForSnapshot, "run %s is published only if publish.pin names it: %v", run.ID, err), run.ID)
 		}
 		held := heldOf(f, run)
 		p := f.rest(ready(v1alpha1.ReasonHeld, "run %s is held until it is added to publish.approved or its snapshot is corrected: %s",

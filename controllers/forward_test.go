@@ -98,6 +98,19 @@ func TestTheListOnlyMovesForward(t *testing.T) {
 				w.Errorf("the terms are %v, %v", latest.Terms, err)
 			}
 		},
+		"a run on an earlier roster takes a pin, and no approval will do": func(w *world) {
+			roster := func(term string) func(*result) { return func(r *result) { r.Cohort.RosterTerm = term } }
+			w.apply()
+			w.run(roster("Fall 2026"))
+			w.apply(rerun("1"))
+			w.reconcile()
+			earlier := w.train(roster("Spring 2026"))
+			w.apply(approve(string(earlier)))
+			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "publish.pin", "those of Spring 2026")
+			w.apply(pin(earlier))
+			w.expect(current, v1alpha1.ReasonPinned)
+			w.expectPublished(earlier)
+		},
 		"a term that replaces the last one in the schedule is no renaming": func(w *world) {
 			w.apply(terms("autumn", "2026-09-01"))
 			w.run()

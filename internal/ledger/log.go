@@ -128,9 +128,9 @@ func (l *Ledger) read(ctx context.Context, name string) (stored, error) {
 
 func (l *Ledger) parseLog(text []byte) (Log, error) {
 	var log Log
-	for lines := json.NewDecoder(bytes.NewReader(text)); lines.More(); {
+	for line := range bytes.Lines(bytes.TrimSpace(text)) {
 		var p Publication
-		if lines.Decode(&p) != nil || p.Reason == "" {
+		if json.Unmarshal(line, &p) != nil || p.Reason == "" {
 			return nil, l.damaged(l.key(logFile))
 		}
 		log = append(log, p)
@@ -140,7 +140,10 @@ func (l *Ledger) parseLog(text []byte) (Log, error) {
 
 // appendLog adds lines to the log as it was read. Of two writers that read the same log, one fails.
 func (l *Ledger) appendLog(ctx context.Context, to stored, added Log) error {
-	text := bytes.NewBuffer(slices.Clone(to.data))
+	text := bytes.NewBuffer(slices.Clone(bytes.TrimSpace(to.data)))
+	if text.Len() > 0 {
+		text.WriteByte('\n')
+	}
 	for _, p := range added {
 		if err := json.NewEncoder(text).Encode(p); err != nil {
 			return err

@@ -3,6 +3,7 @@ package ledger_test
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
@@ -86,5 +87,16 @@ func TestALatestJSONWithoutALogIsImportedWhole(t *testing.T) {
 			check(store.Delete(t.Context(), "latest.json"))
 			equal(t, string(must(json.Marshal(must(book.Latest(t.Context()))))), string(must(json.Marshal(stored))))
 		})
+	}
+}
+
+func TestADamagedLogIsNamedAndNotQuoted(t *testing.T) {
+	for _, text := range []string{`{"reason":"passed"}}`, `{"run":"MARKER"}`, "MARKER", `{"reason":"passed","run":"MARK`} {
+		store := storage.Folder(t.TempDir())
+		check(store.Put(t.Context(), "publications.jsonl", []byte(text), storage.Always))
+		_, err := ledger.New(store, "").Latest(t.Context())
+		if !errors.Is(err, ledger.ErrDamaged) || !strings.Contains(err.Error(), "publications.jsonl") || strings.Contains(err.Error(), "MARK") {
+			t.Errorf("%q: %v", text, err)
+		}
 	}
 }

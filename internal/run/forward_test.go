@@ -44,8 +44,11 @@ func TestAPastTermIsWrittenButNotPublished(t *testing.T) {
 	equal(t, must(findings, err)[len(findings)-1].Check, run.BehindCheck)
 	_, err = scheduled()
 	equal(t, errors.Is(err, snapshot.ErrStale), true)
-	w.spec.Rerun = "no cure"
+	w.spec.Selection.Seed++
 	equal(t, errors.Is(w.job(w.store, w.order(""), nil), snapshot.ErrStale), true)
+	w.spec.Rerun = "for a pin"
+	check(w.job(w.store, w.order("autumn"), nil))
+	refused(must(scheduled()))
 }
 
 func TestATrialChangesNothingUntilItIsRunInEarnest(t *testing.T) {

@@ -34,8 +34,12 @@ func (o Offer) RequireNew(runs []*ledger.Manifest, latest ledger.Latest) error {
 	stale := func(format string, args ...any) error {
 		return fmt.Errorf("%w: %s", ErrStale, fmt.Sprintf(format, args...))
 	}
-	if why := latest.PastRoster(o.RosterTerm, o.Spec.Cohort); why != "" {
-		return stale("%s; upload the new export", why)
+	// The published list may be the mistaken one, so a request gets a run that can then be pinned.
+	requested := slices.ContainsFunc(runs, func(run *ledger.Manifest) bool {
+		return run.ID == latest.Standing().Run && run.Spec.Rerun != o.Spec.Rerun
+	})
+	if why := latest.PastRoster(o.RosterTerm, o.Spec.Cohort); why != "" && !requested {
+		return stale("%s; upload the new export or, to go back, request a rerun and pin it", why)
 	}
 	before := latest.Before(o.Term, o.FormerNames...)
 	for _, run := range runs {
