@@ -78,19 +78,21 @@ func news(f *facts, status *v1alpha1.DropoutSelectionStatus, overdueAfter time.D
 	}
 
 	if current := status.Current; current != nil && current.Run == string(f.latest.Run) {
-		list, reason := current.List, v1alpha1.ReasonPublished
-		list.Entries = nil
-		if f.latest.Pinned {
-			reason = v1alpha1.ReasonPinned
+		published := v1alpha1.Announcement{
+			Event: v1alpha1.EventPublished, At: *stamp(f.now), Term: current.Term, Run: current.Run, Reason: v1alpha1.ReasonPublished,
+			List: new(current.List), Retrospective: current.Retrospective, Report: current.Report,
 		}
-		add(v1alpha1.Announcement{
-			Event: v1alpha1.EventPublished, At: *stamp(f.now), Term: current.Term, Run: current.Run, Reason: reason, List: &list, Report: current.Report,
-		}, current.Run, reason)
+		published.List.Entries = nil
+		if f.latest.Pinned {
+			published.Reason = v1alpha1.ReasonPinned
+		}
+		// The line of the log tells a run's publications apart, and outlives the cluster.
+		add(published, current.Run, len(f.latest.Log))
 	}
 	if held := status.Held; held != nil && ready.Reason == v1alpha1.ReasonHeld {
 		add(v1alpha1.Announcement{
 			Event: v1alpha1.EventNeedsApproval, At: *stamp(f.now), Term: held.Term, Run: held.Run, Reason: ready.Reason,
-			Message: causesOf(held), List: held.List, Difference: held.Difference, Report: held.Report,
+			Message: causesOf(held), List: held.List, Retrospective: held.Retrospective, Difference: held.Difference, Report: held.Report,
 		}, held.Run)
 	}
 	if meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled) {

@@ -134,7 +134,7 @@ func TestAnnouncements(t *testing.T) {
 			for _, message := range pipeline.expectNews(published, published, published, published) {
 				ids[message.ID] = true
 			}
-			if rollback := pipeline.taken[2]; len(ids) < 3 || rollback.Run != string(first) || rollback.Reason != v1alpha1.ReasonPinned {
+			if rollback := pipeline.taken[2]; len(ids) != 4 || rollback.Run != string(first) || rollback.Reason != v1alpha1.ReasonPinned {
 				w.Errorf("got %+v", pipeline.taken)
 			}
 		},

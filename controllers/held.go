@@ -16,7 +16,7 @@ func heldOf(f *facts, run *ledger.Manifest) *v1alpha1.HeldRun {
 	result := resultOf(run, f.ledger)
 	held := &v1alpha1.HeldRun{
 		Run: result.Run, Term: result.Term, FinishedAt: result.FinishedAt, Report: result.Report,
-		Choice: result.Choice, Groups: result.Groups, List: &result.List, ListSize: run.List.Size,
+		Retrospective: result.Retrospective, Choice: result.Choice, Groups: result.Groups, List: &result.List, ListSize: run.List.Size,
 		Summary: fmt.Sprintf("%d students", run.List.Size),
 	}
 	if run.Term != "" {

@@ -19,6 +19,9 @@ type HeldRun struct {
 	// FinishedAt is when it was written.
 	// +optional
 	FinishedAt metav1.Time `json:"finishedAt,omitzero"`
+	// Retrospective is true when the scored students' outcomes were all known already.
+	// +optional
+	Retrospective bool `json:"retrospective,omitempty"`
 	// Causes says why it is held, with up to 20 entries.
 	// +optional
 	Causes []Cause `json:"causes,omitempty"`

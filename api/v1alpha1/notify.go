@@ -102,7 +102,7 @@ type Announcement struct {
 	ID string `json:"id"`
 	// Event is the kind of news.
 	Event Event `json:"event"`
-	// At is when it happened.
+	// At is when the operator made it.
 	At metav1.Time `json:"at"`
 	// Term is the term that it is about.
 	// +optional
@@ -118,6 +118,9 @@ type Announcement struct {
 	// List is the published or held list, without its entries.
 	// +optional
 	List *List `json:"list,omitempty"`
+	// Retrospective is true when the scored students' outcomes were all known already.
+	// +optional
+	Retrospective bool `json:"retrospective,omitempty"`
 	// Difference compares a held list with the published one.
 	// +optional
 	Difference *Difference `json:"difference,omitempty"`

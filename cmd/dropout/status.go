@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -82,7 +81,7 @@ func printLists(out io.Writer, status v1alpha1.DropoutSelectionStatus) {
 			model = []string{choice.Model, fmt.Sprintf("%.3g", choice.Threshold), summary.Percent(test.Recall), summary.Percent(test.Precision)}
 		}
 		size := fmt.Sprintf("%d of %d", list.Size, list.Roster)
-		table = append(table, append([]string{title, run, cmp.Or(term, "-"), size, summary.Percent(list.ExpectedCoverage)}, model...))
+		table = append(table, append([]string{title, run, cmp.Or(term, "-"), size, notify.Reach(list)}, model...))
 	}
 	if current := status.Current; current != nil {
 		add("Published", current.Run, current.Term, current.List, current.Choice)
@@ -122,8 +121,12 @@ func printHistory(out io.Writer, history []v1alpha1.Record) {
 	defer w.Flush()
 	fmt.Fprintln(w, "\nWhen\tTerm\tOutcome\tRun")
 	for _, record := range history {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", moment(record.At), cmp.Or(record.Term, "-"), record.Outcome, cmp.Or(record.Run, "-"))
+		outcome := string(record.Outcome)
+		if record.Publication != nil {
+			outcome += " (" + record.Publication.Reason + ")"
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", moment(record.At), cmp.Or(record.Term, "-"), outcome, cmp.Or(record.Run, "-"))
 	}
 }
 
-func moment(t metav1.Time) string { return t.In(time.Local).Format("2006-01-02 15:04 MST") }
+func moment(t metav1.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }

@@ -27,7 +27,7 @@ const (
 var held = Message{Namespace: "registrar", Name: "students", Link: "https://console.example.edu/?a=1&run=r2", Announcement: v1alpha1.Announcement{
 	ID: "0a1b", Event: v1alpha1.EventNeedsApproval, At: metav1.NewTime(time.Date(2027, 9, 1, 6, 0, 0, 0, time.UTC)),
 	Term: "2027-2", Run: "r2", Reason: v1alpha1.ReasonHeld, Message: markup, Report: "s3://b/report.html",
-	List:       &v1alpha1.List{Size: 612, Roster: 9000, ExpectedCoverage: 0.8, URI: "s3://b/list.csv"},
+	List:       &v1alpha1.List{Size: 612, Roster: 9000, ExpectedCoverage: 0.8, CoverageRange: []float64{0.74, 0.86}, URI: "s3://b/list.csv"},
 	Difference: &v1alpha1.Difference{From: "r1", ListSize: 16, Roster: -40, Students: &v1alpha1.Turnover{Kept: 200, Added: 412, Removed: 396}},
 }}
 
@@ -64,7 +64,7 @@ func TestSlackGetsTextThatMentionsNobody(t *testing.T) {
 	var got map[string]any
 	received(t, v1alpha1.FormatSlack, &got)
 	want := map[string]any{"mrkdwn": false, "unfurl_links": false, "text": `The list of registrar/students for 2027-2 needs approval
-It lists 612 of 9000 students, and is expected to reach 80.0% of those who will leave.
+It lists 612 of 9000 students, and is expected to reach about 80% (74% to 86%) of those who will leave.
 Compared with the published list, its length changes by +16 and the roster's by -40; of the listed students, it keeps 200, adds 412 and removes 396.
 Why: &lt;!channel&gt; &amp; [see](https://example.edu) *now*
 Report: s3://b/report.html

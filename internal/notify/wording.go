@@ -34,8 +34,10 @@ func (m Message) details() []string {
 		}
 	}
 	if m.List != nil {
-		lines = append(lines, Figures(*m.List))
+		add(m.List.Size == 0, "It lists none of the %d students.", m.List.Roster)
+		add(m.List.Size > 0, "It lists %d of %d students, and is expected to reach %s of those who will leave.", m.List.Size, m.List.Roster, Reach(*m.List))
 	}
+	add(m.Retrospective, "The run is retrospective: these students' outcomes are already known.")
 	if m.Difference != nil {
 		lines = append(lines, Change(*m.Difference))
 	}
@@ -51,10 +53,13 @@ func (m Message) details() []string {
 	return append(lines, fmt.Sprintf("Announcement %s, %s", m.ID, m.At.UTC().Format("2006-01-02 15:04 MST")))
 }
 
-// Figures says in a sentence how long a list is and what to expect of it.
-func Figures(list v1alpha1.List) string {
-	return fmt.Sprintf("It lists %d of %d students, and is expected to reach %s of those who will leave.",
-		list.Size, list.Roster, summary.Percent(list.ExpectedCoverage))
+// Reach spells a list's coverage, such as "about 80% (74% to 86%)".
+func Reach(list v1alpha1.List) string {
+	figures := summary.List{ExpectedCoverage: list.ExpectedCoverage, CoverageByRisk: list.CoverageByRisk}
+	if len(list.CoverageRange) == len(summary.Range{}) {
+		figures.CoverageRange = (*summary.Range)(list.CoverageRange)
+	}
+	return figures.Reach()
 }
 
 // Change says in a sentence how a held list differs from the published one.

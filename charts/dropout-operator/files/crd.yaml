@@ -2678,6 +2678,10 @@ spec:
                   report:
                     description: Report is the URI of its report.
                     type: string
+                  retrospective:
+                    description: Retrospective is true when the scored students' outcomes
+                      were all known already.
+                    type: boolean
                   run:
                     description: Run is the id to add to publish.approved.
                     type: string
@@ -2830,7 +2834,7 @@ spec:
                           student.
                         properties:
                           at:
-                            description: At is when it happened.
+                            description: At is when the operator made it.
                             format: date-time
                             type: string
                           difference:
@@ -2969,6 +2973,10 @@ spec:
                           report:
                             description: Report is the URI of the run's report.
                             type: string
+                          retrospective:
+                            description: Retrospective is true when the scored students'
+                              outcomes were all known already.
+                            type: boolean
                           run:
                             description: Run is the run that it is about.
                             type: string
