@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -33,7 +34,7 @@ var rowLabels = regexp.MustCompile(`^(__index_level_\d+__|Unnamed: 0)$`)
 // are not wanted. The first part sets the table's columns, and the others must have the same.
 func (b *builder) bind(header []string, where string) ([]*cells, error) {
 	first := b.columns == nil
-	size := extent{rows: b.expected.rows, columns: int64(len(header))}
+	size := extent{rows: b.expected.rows, columns: int64(len(header)), long: b.options.long}
 	if err := size.check(b.table.Name); err != nil {
 		return nil, err
 	}
@@ -102,12 +103,14 @@ func (b *builder) roles() map[string]role {
 }
 
 func (b *builder) addColumn(name string, r role) {
-	c := &cells{name: strings.Clone(name), role: r}
-	if b.options.Skip != nil && b.options.Skip(name) {
+	c := &cells{name: strings.Clone(name), role: r, index: map[string]int{}}
+	switch {
+	case b.options.Skip != nil && b.options.Skip(name):
 		c.role = skipped
-	} else {
+	case b.options.long:
+		c.pack = newPack(r, b.options.Missing)
+	default:
 		c.values, c.forms = make([]float64, 0, b.expected.rows), make([]form, 0, b.expected.rows)
-		c.index = map[string]int{}
 	}
 	b.columns, b.byName[Fold(name)] = append(b.columns, c), c
 }
@@ -144,7 +147,7 @@ func (b *builder) keepRows(keep func(row int) bool) {
 func (b *builder) addPartitions() error {
 	for _, c := range b.columns {
 		value, ok := b.constants[c]
-		for ok && len(c.forms) < b.table.Rows {
+		for ok && c.rows() < b.table.Rows {
 			if err := b.addText(c, value); err != nil {
 				return err
 			}
@@ -154,7 +157,7 @@ func (b *builder) addPartitions() error {
 }
 
 func (b *builder) addText(c *cells, text string) error {
-	if err := c.addText(text); err != nil {
+	if err := cmp.Or(c.addText(text), c.drain()); err != nil {
 		return b.refuse(c, err)
 	}
 	return nil
@@ -162,5 +165,5 @@ func (b *builder) addText(c *cells, text string) error {
 
 // refuse names the place of the cell that c would not take.
 func (b *builder) refuse(c *cells, err error) error {
-	return cellError(b.table.Where(len(c.forms)), c.name, err)
+	return cellError(b.table.Where(c.rows()), c.name, err)
 }

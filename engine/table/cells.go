@@ -28,6 +28,7 @@ type cells struct {
 	forms  []form
 	words  []string
 	index  map[string]int
+	pack   *pack // nil unless the table is long
 }
 
 var (
@@ -74,6 +75,9 @@ func (c *cells) addText(text string) error {
 		if value, f := parseSimple(text); f != word && f != digits {
 			c.push(value, f)
 			return nil
+		}
+		if c.pack != nil {
+			text = withoutClock(text)
 		}
 	}
 	i, known := c.index[text]

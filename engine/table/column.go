@@ -16,7 +16,7 @@ func cellError(where, column string, err error) error {
 }
 
 func (d *draft) errorAt(row int, format string, args ...any) error {
-	return cellError(d.table.Where(row), d.name, fmt.Errorf(format, args...))
+	return cellError(d.table.Where(d.origin(row)), d.name, fmt.Errorf(format, args...))
 }
 
 // column gives the draft its final values. Numbers and dates take over the draft's memory.

@@ -67,7 +67,7 @@ func (g *grid) read(ctx context.Context) error {
 		for _, line := range lines {
 			g.addRows(g.unit, line, 1)
 		}
-		if err := (extent{rows: int64(g.table.Rows), columns: int64(g.reach)}).check(g.table.Name); err != nil {
+		if err := (extent{rows: int64(g.table.Rows), columns: int64(g.reach), long: g.options.long}).check(g.table.Name); err != nil {
 			return err
 		}
 	}
@@ -246,10 +246,16 @@ func (g *grid) isNote(r record) bool {
 func (g *grid) convert(batch []string, from int) error {
 	for column := from; column < min(from+batchColumns, g.reach); column++ {
 		c := g.targets[column]
-		for i := column; c != nil && i < len(batch); i += g.reach {
+		if c == nil {
+			continue
+		}
+		for i := column; i < len(batch); i += g.reach {
 			if err := c.addText(batch[i]); err != nil {
 				return g.refuse(c, err)
 			}
+		}
+		if err := c.drain(); err != nil {
+			return g.refuse(c, err)
 		}
 	}
 	return nil

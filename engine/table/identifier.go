@@ -38,6 +38,9 @@ func (c *Column) Identifies(student []int32) bool {
 // serial reports whether a column of numbers numbers the students: its values are whole, all
 // different, and either all of one length or nearly consecutive.
 func (d *draft) serial() bool {
+	if d.pack != nil { // its rows are not students, and what it numbers may repeat
+		return idName.MatchString(Fold(d.name))
+	}
 	if d.present() < fewestNumbered {
 		return false
 	}

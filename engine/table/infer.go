@@ -49,9 +49,9 @@ func (d *draft) interpret() {
 	d.meanings = make([]meaning, len(d.words))
 	for row, f := range d.forms {
 		if f == word {
-			d.meanings[int(d.values[row])].cells++
+			d.meanings[int(d.values[row])].cells += d.times(row)
 		} else {
-			d.count[f]++
+			d.count[f] += d.times(row)
 		}
 	}
 	for i, text := range d.words {
@@ -71,12 +71,19 @@ func (d *draft) interpret() {
 	}
 }
 
-func (d *draft) present() int { return len(d.forms) - d.count[missing] }
+func (d *draft) present() (cells int) {
+	for _, count := range d.count[missing+1:] {
+		cells += count
+	}
+	return cells
+}
 
 func (d *draft) infer() (Kind, error) {
 	present := d.present()
 	numbers, others := present-d.count[word], d.count[word]-d.dates-d.nones
 	switch {
+	case d.pack != nil && d.pack.freeText:
+		return Text, nil
 	case present == 0:
 		return Empty, nil
 	case d.role == categorical:

@@ -33,9 +33,9 @@ func recoverDamage(err *error) {
 	}
 }
 
-func openParquet(f File) (_ source, err error) {
+func openParquet(f File, long bool) (_ source, err error) {
 	defer recoverDamage(&err)
-	p := &parquetFile{File: f, lacksText: map[string]bool{}}
+	p := &parquetFile{File: f, size: extent{long: long}, lacksText: map[string]bool{}}
 	if err := p.checkFooter(); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func openParquet(f File) (_ source, err error) {
 		if group.NumRows < 0 {
 			return nil, errDamaged
 		}
-		p.size.rows += min(group.NumRows, maxRows+1)
+		p.size.rows += min(group.NumRows, maxLongRows+1)
 		for i := range group.Columns {
 			if err := p.eachPage(&group.Columns[i].MetaData, p.measure); err != nil {
 				return nil, err

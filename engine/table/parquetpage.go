@@ -30,12 +30,12 @@ func (r *chunkReader) read(chunk parquet.ColumnChunk, rows int) error {
 	pages := chunk.Pages()
 	defer pages.Close()
 	r.entries = nil
-	for end := len(r.cells.forms) + rows; len(r.cells.forms) != end; {
+	for end := r.cells.rows() + rows; r.cells.rows() != end; {
 		page, err := pages.ReadPage()
 		switch {
 		case err != nil:
 			return err
-		case page.NumValues() > int64(end-len(r.cells.forms)):
+		case page.NumValues() > int64(end-r.cells.rows()):
 			err = errDamaged
 		case page.Dictionary() != nil:
 			err = r.readIndexed(page)
@@ -45,6 +45,9 @@ func (r *chunkReader) read(chunk parquet.ColumnChunk, rows int) error {
 		parquet.Release(page)
 		if err != nil {
 			return err
+		}
+		if err := r.cells.drain(); err != nil {
+			return r.builder.refuse(r.cells, err)
 		}
 	}
 	return nil

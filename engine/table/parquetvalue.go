@@ -134,4 +134,9 @@ func (c *cells) addInteger(n int64) error {
 	return c.addNumber(float64(n))
 }
 
-func (c *cells) addTime(seconds int64) error { return c.addText(formatSeconds(seconds)) }
+func (c *cells) addTime(seconds int64) error {
+	if c.pack != nil {
+		return c.addDay(floorDiv(seconds, secondsPerDay))
+	}
+	return c.addText(formatSeconds(seconds))
+}

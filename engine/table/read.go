@@ -23,6 +23,22 @@ type source interface {
 // order of the rows.
 func Read(ctx context.Context, files []File, o Options) (*Table, error) {
 	ctx = parallel.OrEveryCore(ctx)
+	b, err := gather(ctx, files, o)
+	if err != nil {
+		return nil, err
+	}
+	t, err := b.finish(ctx)
+	if err == nil {
+		err = t.checkNoEmptyRow()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// gather collects the cells of all parts.
+func gather(ctx context.Context, files []File, o Options) (*builder, error) {
 	if err := checkSettings(o); err != nil {
 		return nil, err
 	}
@@ -37,7 +53,7 @@ func Read(ctx context.Context, files []File, o Options) (*Table, error) {
 			return nil, p.explain(ctx, err)
 		}
 		e := sources[i].extent()
-		total = extent{total.bytes + e.bytes, total.rows + e.rows, max(total.columns, e.columns)}
+		total = extent{total.bytes + e.bytes, total.rows + e.rows, max(total.columns, e.columns), o.long}
 		if err := total.check(name); err != nil {
 			return nil, err
 		}
@@ -55,7 +71,7 @@ func Read(ctx context.Context, files []File, o Options) (*Table, error) {
 	if b.columns == nil {
 		return nil, badinput.Errorf("%s is empty; export it again", name)
 	}
-	return b.finish(ctx)
+	return b, nil
 }
 
 func checkSettings(o Options) error {
@@ -75,13 +91,13 @@ func open(ctx context.Context, f File, o Options) (source, error) {
 	}
 	switch magic := string(start); {
 	case strings.HasPrefix(magic, "PAR1"), strings.HasPrefix(magic, "PARE") && ending(f, 4) == "PARE": // and not PARENT_ID
-		return openParquet(f)
+		return openParquet(f, o.long)
 	case strings.HasPrefix(magic, "PK\x03\x04"):
 		return openWorkbook(ctx, f)
 	case strings.HasPrefix(magic, "\xd0\xcf\x11\xe0"):
 		return nil, badinput.Errorf("%s is an xls workbook or has a password; save it as xlsx or CSV, without one", f.Name)
 	default:
-		return openText(ctx, f, strings.HasPrefix(magic, "\x1f\x8b"), o.Encoding)
+		return openText(ctx, f, strings.HasPrefix(magic, "\x1f\x8b"), o)
 	}
 }
 
@@ -128,13 +144,7 @@ func (b *builder) finish(ctx context.Context) (*Table, error) {
 	if err == nil {
 		err = b.report(faults)
 	}
-	if err == nil {
-		err = t.checkNoEmptyRow()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return t, nil
+	return t, err
 }
 
 // checkNoEmptyRow refuses a row of nulls or NAs, which would be scored as if it were a student.

@@ -45,6 +45,8 @@ type Options struct {
 	// Refused, if set, is told of each column whose cells cannot be read. That column is then
 	// Skipped, and is no error.
 	Refused func(BadColumn)
+
+	long bool // as for [ReadLong]
 }
 
 // Kind is how a column was read.

@@ -18,8 +18,8 @@ import (
 // textFile is a CSV or TSV file, gzipped or not.
 type textFile struct {
 	File
-	gzipped  bool
-	encoding encoding.Encoding
+	gzipped, long bool
+	encoding      encoding.Encoding
 
 	size           int64
 	feeds, returns int64
@@ -28,12 +28,12 @@ type textFile struct {
 
 // openText goes through the file once without keeping it, so that one past the limits costs no
 // memory, and the columns of any other are allocated once.
-func openText(ctx context.Context, f File, gzipped bool, encodingName string) (source, error) {
-	e, err := namedEncoding(encodingName)
+func openText(ctx context.Context, f File, gzipped bool, o Options) (source, error) {
+	e, err := namedEncoding(o.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	t := &textFile{File: f, gzipped: gzipped, encoding: e}
+	t := &textFile{File: f, gzipped: gzipped, encoding: e, long: o.long}
 	r, err := t.inflate()
 	if err != nil {
 		return nil, err
@@ -62,7 +62,9 @@ func openText(ctx context.Context, f File, gzipped bool, encodingName string) (s
 	return nil, errors.Join(err, ctx.Err())
 }
 
-func (t *textFile) extent() extent { return extent{bytes: t.size, rows: max(t.feeds, t.returns) + 1} }
+func (t *textFile) extent() extent {
+	return extent{bytes: t.size, rows: max(t.feeds, t.returns) + 1, long: t.long}
+}
 
 func (t *textFile) inflate() (io.Reader, error) {
 	r := bufio.NewReaderSize(t.reader(), int(min(t.Size, 1<<20)))
