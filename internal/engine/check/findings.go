@@ -23,6 +23,9 @@ type Data struct {
 	Frame  feature.Frame
 	// Blank names the columns that the roster has no values in yet.
 	Blank []string
+	// Flaws have been repaired as far as they can be, and Found is what else was noticed on the way.
+	Flaws Flaws
+	Found Findings
 }
 
 // Reference is what a model file keeps to judge later files by.
@@ -31,6 +34,8 @@ type Reference struct {
 	Ranges map[string]Range `json:"ranges,omitzero"`
 	// Relax names the checks that only report.
 	Relax []spec.Check `json:"relax,omitempty"`
+
+	suspects string // the columns that tell the outcome best alone
 }
 
 // Findings are what checks noticed, in order.
@@ -38,6 +43,10 @@ type Findings []summary.Finding
 
 func (f *Findings) add(name spec.Check, holds bool, format string, args ...any) {
 	*f = append(*f, summary.Finding{Check: string(name), Message: fmt.Sprintf(format, args...), Holds: holds})
+}
+
+func (f Findings) has(name spec.Check) bool {
+	return slices.ContainsFunc(f, func(finding summary.Finding) bool { return finding.Check == string(name) })
 }
 
 // relaxed lets the relaxed checks only report.
@@ -51,9 +60,9 @@ func (r Reference) relaxed(findings Findings) Findings {
 // Check judges the data, and returns what later files are to be judged by.
 func (d Data) Check(ctx context.Context) (Findings, Reference, error) {
 	ranges, outside := d.ranges()
-	leaks, err := d.leaks(ctx)
-	reference := Reference{ranges, cmp.Or(d.Spec.Checks, &spec.Checks{}).Relax}
-	return reference.relaxed(slices.Concat(d.blank(), outside, d.terms(), leaks)), reference, err
+	leaks, suspects, err := d.leaks(ctx)
+	reference := Reference{ranges, cmp.Or(d.Spec.Checks, &spec.Checks{}).Relax, suspects}
+	return reference.relaxed(slices.Concat(d.Found, d.flaws(), d.blank(), outside, d.terms(), d.longAbsences(), leaks)), reference, err
 }
 
 // unlikeTraining explains the usual reason why a flat cohort's roster is unlike its training rows.
@@ -76,8 +85,9 @@ func (d Data) blank() (f Findings) {
 }
 
 // sample returns evenly spread rows, enough for any check.
-func sample(rows []int32) []int32 {
-	const most = 20_000
+func sample(rows []int32) []int32 { return spread(rows, 20_000) }
+
+func spread(rows []int32, most int) []int32 {
 	sampled := make([]int32, min(most, len(rows)))
 	for i := range sampled {
 		sampled[i] = rows[i*len(rows)/len(sampled)]
@@ -88,7 +98,7 @@ func sample(rows []int32) []int32 {
 // Stop returns the error of a finding that ends a run before it trains, or nil.
 func (f Findings) Stop() error {
 	for _, finding := range f {
-		if finding.Holds && finding.Check == string(spec.CheckLeak) {
+		if finding.Holds && (finding.Check == string(spec.CheckLeak) || finding.Check == string(spec.CheckUnusedStatus)) {
 			return badinput.Errorf("%s", finding.Message)
 		}
 	}

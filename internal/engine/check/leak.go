@@ -4,27 +4,35 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
-	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
-// leak is a column that gives the outcome away, and how it does. It is none without how.
-type leak struct{ column, how string }
-
-// leaks names all the columns that give the outcome away.
-func (d Data) leaks(ctx context.Context) (f Findings, err error) {
-	alone, err := d.leaksAlone(ctx)
+// leaks names all the columns that give their own row's outcome away, and the strongest of all.
+func (d Data) leaks(ctx context.Context) (f Findings, suspects string, err error) {
+	if d.finalStatus() {
+		return nil, "none was judged", nil
+	}
+	rows, hows, aucs := d.leakRows(), make([]string, len(d.Frame.Direct)), make([]float64, len(d.Frame.Direct))
+	err = parallel.For(ctx, len(hows), func(i int) error {
+		hows[i], aucs[i] = d.leakOf(d.Frame.Direct[i], rows)
+		return nil
+	})
 	var columns, named []string
-	for _, l := range append(d.hindsight(), alone...) {
-		if l.how != "" && !table.Among(cmp.Or(d.Spec.Checks, &spec.Checks{}).AllowColumns, l.column) && !slices.Contains(columns, l.column) {
-			columns, named = append(columns, l.column), append(named, fmt.Sprintf("%q (%s)", l.column, l.how))
+	byColumn := map[string]float64{}
+	for i, direct := range d.Frame.Direct {
+		byColumn[direct.Column] = max(byColumn[direct.Column], aucs[i])
+		if hows[i] != "" && !table.Among(cmp.Or(d.Spec.Checks, &spec.Checks{}).AllowColumns, direct.Column) && !slices.Contains(columns, direct.Column) {
+			columns, named = append(columns, direct.Column), append(named, fmt.Sprintf("%q (%s)", direct.Column, hows[i]))
 		}
 	}
 	if len(columns) > 0 {
@@ -32,71 +40,83 @@ func (d Data) leaks(ctx context.Context) (f Findings, err error) {
 			strings.Join(named, ", "))
 		f[0].Columns = columns
 	}
-	return f, err
+	return f, strongest(byColumn), err
 }
 
-// leaksAlone judges each column by its own row's outcome.
-func (d Data) leaksAlone(ctx context.Context) ([]leak, error) {
-	if d.Layout.Career != nil && d.Layout.Career.Plain {
-		return nil, nil // a final record is known to reveal the outcome, and is wanted for comparison
-	}
-	// All dropouts stay in the sample for as long as they are few.
-	rows := slices.Concat(
+// finalStatus reports the university study's layout of a history. A final record is known to reveal
+// the outcome, and is wanted for comparison.
+func (d Data) finalStatus() bool { return d.Layout.Career != nil && d.Layout.Career.Plain }
+
+// leakRows keeps all dropouts in the sample for as long as they are few.
+func (d Data) leakRows() []int32 {
+	return slices.Concat(
 		sample(dataset.Filter(d.Labelled, func(row int32) bool { return d.Left[row] })),
 		sample(dataset.Filter(d.Labelled, func(row int32) bool { return !d.Left[row] })))
-	left, leaks := dataset.Gather(d.Left, rows), make([]leak, len(d.Frame.Direct))
-	return leaks, parallel.For(ctx, len(leaks), func(i int) error {
-		j := d.Frame.Direct[i].Feature
-		column := dataset.Column{Values: dataset.Gather(d.Frame.Values[j], rows), Levels: len(d.Frame.Features[j].Levels)}
-		leaks[i] = leak{d.Frame.Direct[i].Column, reveals(column, left, leakAUC)}
-		return nil
-	})
 }
 
-// hindsight looks for columns of the student table that were written after the terms that they
-// would be joined to. Row by row they look harmless, so they are judged on finished students.
-func (d Data) hindsight() (leaks []leak) {
-	r, students := d.Records, d.Records.Table(records.Students)
-	if students == nil {
-		return nil
+// leakOf says how a column gives away who left, if it does, and returns its ROC AUC alone.
+func (d Data) leakOf(direct feature.Direct, sampled []int32) (how string, auc float64) {
+	f := d.Frame.Features[direct.Feature]
+	values, left := dataset.Gather(d.Frame.Values[direct.Feature], sampled), dataset.Gather(d.Left, sampled)
+	var rows, filled [2]float64 // of those who stayed, and of those who left
+	for i, value := range values {
+		rows[side(left[i])]++
+		filled[side(left[i])] += float64(side(!dataset.Missing(value) && (!f.YesNo || value == 1))) // a no is often written as nothing
 	}
-	termOf := func(enrolment int32) int32 { return d.Timeline.Places[r.Enrolments[enrolment].Term].Term }
-	var rows, first, last, entries []int32
-	var left []bool
-	for _, student := range sample(dataset.RowsWhere(len(d.Careers), func(student int32) bool {
-		return students.RowOf[student] >= 0 && termOf(d.Careers[student].Last)+d.Horizon <= d.Timeline.Last()
-	})) {
-		c := d.Careers[student]
-		rows, entries, left = append(rows, students.RowOf[student]), append(entries, termOf(c.First)), append(left, !c.Graduated())
-		first, last = append(first, r.RowsOf(int(c.First))[0]), append(last, r.RowsOf(int(c.Last))[0])
+	if min(rows[0], rows[1]) < fewestRows {
+		return "", 0
 	}
-	for _, v := range d.Layout.Variables {
-		if !v.OfStudent || len(rows) < fewestRows {
-			continue
-		}
-		c := students.Find(v.Name)
-		values := records.Floats(c, rows)
-		leaks = append(leaks, leak{c.Name, reveals(dataset.Column{Values: values, Levels: len(c.Levels)}, left, hindsightAUC)})
-		for _, other := range r.Main().Sorted() {
-			if first, last := agreement(c, rows, other, first), agreement(c, rows, other, last); last >= lastCopied && 1-last <= (1-first)/4 && first < lastCopied {
-				leaks = append(leaks, leak{c.Name, fmt.Sprintf("it repeats %q of the student's last record", other.Name)})
-			}
-		}
-		if v.Kind == table.Date && d.Timeline.Terms[0].Year >= 1900 {
-			if days := present(d.Timeline.DaysBefore(values, entries)); len(days) >= fewestRows && days[len(days)/2] < -daysToEnter {
-				leaks = append(leaks, leak{c.Name, "its dates lie years after the student's first term"})
-			}
-		}
+	auc = aloneAUC(values, f.Levels, left)
+	others, dropouts := filled[0]/rows[0], filled[1]/rows[1]
+	if accuracy := (math.Abs(dropouts-others) + 1) / 2; accuracy >= leakEmptiness || dropouts >= leakFilled && others <= dropouts/100 && filled[1] >= fewestRows {
+		return fmt.Sprintf("filled in for %.0f%% of dropouts and %.0f%% of others", 100*dropouts, 100*others), auc
 	}
-	return leaks
+	if auc >= leakAUC {
+		return fmt.Sprintf("ROC AUC %.3f alone", auc), auc
+	}
+	return "", auc
 }
 
-// agreement is the share of some students whose values in two columns are the same.
-func agreement(c *table.Column, rows []int32, other *table.Column, otherRows []int32) float64 {
-	const enough = 500
-	return metric.Share(dataset.AllRows(min(len(rows), enough)), func(i int32) bool {
-		at := int(i) * len(rows) / min(len(rows), enough)
-		value := table.Level(c.Text(int(rows[at])))
-		return value != "" && value == table.Level(other.Text(int(otherRows[at])))
-	})
+func side(left bool) int {
+	if left {
+		return 1
+	}
+	return 0
+}
+
+// aloneAUC is the better ROC AUC of a column's order and of its bins. Each row is scored by the
+// other half's dropout rate in its bin, so that many bins do not flatter.
+func aloneAUC(values []float32, levels []string, left []bool) float64 {
+	scores, ordered := make([]float64, len(left)), 0.0
+	b := bins{Levels: levels}
+	if levels == nil {
+		b = newBins(values, nil, min(64, max(2, len(left)/20)))
+		for i, value := range values {
+			if !dataset.Missing(value) {
+				scores[i] = float64(value)
+			}
+		}
+		ordered = 0.5 + math.Abs(metric.Score(scores, left).ROCAUC()-0.5)
+	}
+	binned, tallies := b.of(values, levels), make([][2][2]float64, b.count())
+	for i, bin := range binned {
+		tallies[bin][i%2][side(left[i])]++
+	}
+	overall := metric.Share(left, func(left bool) bool { return left })
+	for i, bin := range binned {
+		other := tallies[bin][1-i%2]
+		scores[i] = (other[1] + overall) / (other[0] + other[1] + 1)
+	}
+	return max(ordered, metric.Score(scores, left).ROCAUC())
+}
+
+// strongest names the columns with the highest ROC AUC.
+func strongest(aucs map[string]float64) string {
+	const most = 3
+	columns := slices.SortedFunc(maps.Keys(aucs), func(a, b string) int { return cmp.Or(cmp.Compare(aucs[b], aucs[a]), cmp.Compare(a, b)) })
+	columns = columns[:min(most, len(columns))]
+	for i, column := range columns {
+		columns[i] = fmt.Sprintf("%q (%.3f)", column, aucs[column])
+	}
+	return strings.Join(columns, ", ")
 }

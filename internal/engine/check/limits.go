@@ -2,7 +2,11 @@
 // docs/checks.md states for users.
 package check
 
-import "math"
+import (
+	"math"
+
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+)
 
 const (
 	// fewestRows of each kind are needed before a column or a roster is judged.
@@ -11,13 +15,29 @@ const (
 	sure = 4
 
 	leakAUC       = 0.98
-	hindsightAUC  = 0.90
-	leakEmptiness = 0.95 // balanced accuracy of being empty
+	leakEmptiness = 0.9 // balanced accuracy of being empty
 	// A column leaks when filled for leakFilled of the dropouts, and for a hundredth as much of the others.
 	leakFilled = 0.25
 	lastCopied = 0.9
-	// daysToEnter allows for a nominal start of term that is up to a year early.
-	daysToEnter = 730
+
+	// A column of term records is pending when empty or 0 for pendingShare more of the students than usual.
+	pendingShare = 0.1
+	// A term was rewritten when fewestRewritten values moved its implied risk by rewrittenSpread of that
+	// risk's standard deviation among students. A telling column is so worth more rewriting.
+	fewestRewritten, rewrittenSpread = 5, 0.03
+
+	// Registration is open under returnShare of the usual returning students, and early under
+	// earlyShare of the newcomers who would go with them.
+	returnShare, earlyShare = 0.93, 1.0 / 3
+
+	// A status is final when finalShare of its holders never came back, and it is finalRatio times as
+	// common among leavers as on the roster.
+	finalShare, finalRatio = 0.95, 4
+
+	// Leavers get yearsToReturn. Too many do from a share of manyReturn, or of oneAbsence after one
+	// and the same long absence.
+	yearsToReturn, longestHorizon = 3, 12
+	manyReturn, oneAbsence        = 0.55, 0.15
 
 	outsideShare = 0.5
 	outsideTail  = 0.01
@@ -40,6 +60,10 @@ const (
 	listedPoints = 0.1
 )
 
+// shiftOdds is how far the odds of leaving that a column implies may move. Only a history compares
+// like with like, and a flat cohort's enrolled students honestly differ from its finished ones.
+var shiftOdds = map[records.Shape]float64{records.History: 1.2, records.ByTerm: 1.4, records.Flat: 1.8}
+
 // noSignal reports whether a ROC AUC could be chance. The standard error is that of Mann and
 // Whitney's U when there is no signal.
 func noSignal(auc float64, dropouts, others int) bool {
@@ -53,9 +77,7 @@ func farMore(share, validated float64, roster int) bool {
 }
 
 // tooFew reports whether an export has far fewer students than usual.
-func tooFew(students, usual int) bool {
-	return float64(students) < usualShare*float64(usual) && float64(usual-students) > sure*math.Sqrt(float64(usual))
-}
+func tooFew(students, usual int) bool { return short(students, float64(usual), usualShare, 1) }
 
 // exceeds reports whether the odds of p are at least factor times those of q.
 func exceeds(p, q, factor float64) bool { return p*(1-q) >= factor*q*(1-p) }

@@ -22,6 +22,9 @@ func (d Data) ranges() (ranges map[string]Range, f Findings) {
 		training := dataset.Gather(values, labelled)
 		seen := NewRange(feature, training, dataset.Gather(values, d.Roster))
 		if seen.Outside(feature, dataset.Gather(values, roster)) {
+			if d.movesOn(direct) {
+				continue
+			}
 			outside, seen = append(outside, direct.Column), NewRange(feature, training, nil)
 		}
 		ranges[feature.Name] = seen
@@ -57,6 +60,19 @@ func (r Reference) Admits(frame feature.Frame, roster []int32, whole bool) (f Fi
 			"The values of %s lie outside what the model was trained on. Export them on the same scale and with the same codes as then.", badinput.Quoted(slices.Compact(outside)))
 	}
 	return r.relaxed(f)
+}
+
+// movesOn reports whether a feature, such as the term of entry, brings new values every term: the
+// latest known term lay outside those before it too.
+func (d Data) movesOn(direct feature.Direct) bool {
+	rows, latest := sample(d.Labelled), int32(0)
+	for _, row := range rows {
+		latest = max(latest, d.Term[row])
+	}
+	f, values := d.Frame.Features[direct.Feature], d.Frame.Values[direct.Feature]
+	earlier := dataset.Gather(values, dataset.Filter(rows, func(row int32) bool { return d.Term[row] < latest }))
+	last := dataset.Gather(values, dataset.Filter(rows, func(row int32) bool { return d.Term[row] == latest }))
+	return !f.Categorical && len(present(earlier)) > 0 && NewRange(f, earlier, nil).Outside(f, present(last))
 }
 
 // describesTerms reports whether a feature, such as the year's inflation, has one value in each

@@ -57,13 +57,12 @@ func levelsOf(names []string, seen, accepted []float32) (levels []string, closed
 	return levels, closed
 }
 
-// widened rounds bounds outwards to the second digit of their distance, so that they do not repeat
-// one student's amount or birthday.
+// widened rounds bounds outwards to the second digit of their distance.
 func widened(low, high float32) (float32, float32) {
 	if low == high {
 		return low, high
 	}
-	unit := math.Pow(10, math.Floor(math.Log10(float64(high)-float64(low)))-1)
+	unit := secondDigit(high - low)
 	return min(low, float32(math.Floor(float64(low)/unit)*unit)), max(high, float32(math.Ceil(float64(high)/unit)*unit))
 }
 

@@ -28,7 +28,8 @@ func (ref Reference) Believes(r Result, shape records.Shape) (f Findings) {
 		f.add(spec.CheckNoSignal, true, "%sThe model is no better than chance: its validation ROC AUC is %.3f, on %d dropouts. Add columns or terms.", group, r.ROCAUC, r.Dropouts)
 	}
 	if r.ROCAUC >= tooGoodAUC {
-		f.add(spec.CheckTooGood, true, "%sThe model is too good to be true: its validation ROC AUC is %.3f. Exclude the columns that are filled in after a student leaves.", group, r.ROCAUC)
+		f.add(spec.CheckTooGood, true, "%sThe model is too good to be true: its validation ROC AUC is %.3f. Name the columns that are filled in after a student leaves in cohort.exclude. "+
+			"These have the highest ROC AUC alone: %s.", group, r.ROCAUC, ref.suspects)
 	}
 	// Enrolled students may well be safer than a flat cohort's finished ones, but not than last year's.
 	if farMore(r.RosterShare, r.ValidatedShare, r.Roster) || shape != records.Flat && farMore(1-r.RosterShare, 1-r.ValidatedShare, r.Roster) {

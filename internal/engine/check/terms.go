@@ -24,7 +24,7 @@ func (d Data) terms() (f Findings) {
 		f.add(spec.CheckOutcomeBreak, true, "Nobody has a degree in %q, so graduates would count as dropouts. Export the degrees or, if there are none yet, set cohort.outcome.noGraduates.",
 			cmp.Or(outcome.DegreeTerm, outcome.Column))
 	}
-	if message := shrunk(d.Census); message != "" && (d.Records.Roster == nil || shape == records.History) {
+	if message := shrunk(d.Census); message != "" && !d.Found.has(spec.CheckRosterSize) && (d.Records.Roster == nil || shape == records.History) {
 		f.add(spec.CheckRosterSize, true, "%s", message)
 	}
 	if len(d.Roster) == 0 {
@@ -74,16 +74,11 @@ func breaks(terms label.Census) (message string, recent bool) {
 		strings.Join(names, ", "), strings.Join(details[max(0, len(details)-mostDetails):], "; ")), recent
 }
 
-// shrunk says whether the last term has far fewer students, or returning students, than its season
-// usually has, or returns "".
+// shrunk says whether the last term has far fewer students than its season usually has, or returns "".
 func shrunk(terms label.Census) string {
 	now := terms.Now()
 	if usual, ok := terms.Usual(func(t label.Term) float64 { return float64(t.Students) }); ok && tooFew(now.Students, int(usual)) {
 		return fmt.Sprintf("%s has %d students, against a usual %d. Look for a filter or an interrupted export.", now.Name, now.Students, int(usual))
-	}
-	if usual, ok := terms.Usual(func(t label.Term) float64 { return float64(t.Returning) }); ok && tooFew(now.Returning, int(usual)) {
-		return fmt.Sprintf("Only %d students of %s have an earlier record, against a usual %d. Check that its ids are spelled as before, leading zeros included.",
-			now.Returning, now.Name, int(usual))
 	}
 	return ""
 }

@@ -3,13 +3,9 @@
 package cohort
 
 import (
-	"slices"
-
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
-	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
@@ -27,6 +23,7 @@ type Cohort struct {
 	Layout   Layout
 	Summary  summary.Cohort
 	Findings []summary.Finding
+	Flaws    check.Flaws
 }
 
 func newCohort(r *records.Records, l *label.Labels, frame *dataset.Frame, y Layout, findings check.Findings) *Cohort {
@@ -34,12 +31,6 @@ func newCohort(r *records.Records, l *label.Labels, frame *dataset.Frame, y Layo
 		Shape: string(y.Shape), Labelled: len(l.Labelled), Dropouts: l.Leavers(l.Labelled), Features: len(frame.Features),
 		RosterTerm: l.Census.Now().Name, Retrospective: l.Retrospective,
 	}}
-	for _, column := range r.Columns {
-		if column.Role == records.RoleFeature && !slices.ContainsFunc(y.Variables, func(v feature.Variable) bool { return v.Name == table.Fold(column.Name) }) {
-			column.Role = records.RoleBlank
-		}
-		c.Summary.Columns = append(c.Summary.Columns, column.Column)
-	}
 	d := describer{r, l.Record}
 	c.ID, c.Carry, c.Group, c.Quota = d.id(), d.each(y.Carry, d.verbatim), d.category(y.GroupBy), d.category(y.Quota)
 	return c

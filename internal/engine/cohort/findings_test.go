@@ -34,7 +34,7 @@ func TestLeaksAreNamedAllAtOnce(t *testing.T) {
 	equal(t, "relaxed", load(t, f, s, cohort.Options{}).Findings[0].Check, "leak")
 }
 
-func TestAStudentTableWrittenWithHindsightLeaks(t *testing.T) {
+func TestAStudentTableWrittenWithHindsightIsLeftOut(t *testing.T) {
 	generated, s := synthetic.University(1500, 1)
 	last := map[string]record{}
 	f := files(generated).edit("terms.csv", func(r record) {
@@ -46,8 +46,9 @@ func TestAStudentTableWrittenWithHindsightLeaks(t *testing.T) {
 			r["honours"] = "pass"
 		}
 	})
-	_, err := cohort.Load(t.Context(), f.open, s, cohort.Options{})
-	wantBadInput(t, err, `"final_gpa" (it repeats "gpa"`, `"honours"`, `"last_seen" (its dates`)
+	c := load(t, f, s, cohort.Options{})
+	equal(t, "repairs", repairs(c), map[string]check.Repair{"final_gpa": check.LeaveOut, "honours": check.LeaveOut, "last_seen": check.LeaveOut})
+	wantSameFrame(t, c, load(t, generated, s, cohort.Options{}))
 }
 
 func TestBreaksHold(t *testing.T) {
@@ -127,5 +128,5 @@ func TestATermWhoseIDsAreSpelledAnotherWayIsHeld(t *testing.T) {
 			r["student_id"] = strings.TrimLeft(r["student_id"], "U0")
 		}
 	})
-	wantHolds(t, load(t, f, s, cohort.Options{}).Findings, spec.CheckRosterSize, "Only 0 students of 2024-2 have an earlier record")
+	wantHolds(t, load(t, f, s, cohort.Options{}).Findings, spec.CheckRosterSize, "2024-2 has 0 returning", "leading zeros")
 }

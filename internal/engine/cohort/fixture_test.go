@@ -15,6 +15,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
@@ -107,11 +108,11 @@ func plan(t *testing.T, c *cohort.Cohort, m split.Method) split.Plan {
 
 // difference compares everything that reaches a model or a list.
 func difference(a, b *cohort.Cohort) string {
-	if diff := cmp.Diff(a, b, cmpopts.IgnoreUnexported(label.Labels{}),
+	if diff := cmp.Diff(a, b, cmpopts.IgnoreUnexported(label.Labels{}, check.Reference{}),
 		// These follow the file's order of rows, or have no exported fields.
 		cmpopts.IgnoreFields(label.Labels{}, "Record", "Careers"), cmpopts.IgnoreFields(timeline.Timeline{}, "Calendar", "Column"),
 		// These name columns as the file spells them.
-		cmpopts.IgnoreFields(summary.Cohort{}, "Columns"), cmpopts.IgnoreFields(summary.Finding{}, "Message", "Columns"),
+		cmpopts.IgnoreFields(summary.Cohort{}, "Columns"), cmpopts.IgnoreFields(check.Flaw{}, "Column"), cmpopts.IgnoreFields(summary.Finding{}, "Message", "Columns"),
 		cmp.Comparer(sameValues), cmp.Comparer(slices.Equal[[]int32]), cmp.Comparer(slices.Equal[[]bool]), cmp.Comparer(slices.Equal[[]string])); diff != "" {
 		return diff[:min(len(diff), 3000)]
 	}

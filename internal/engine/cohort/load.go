@@ -3,13 +3,16 @@ package cohort
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
-	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
 
 // Options are the choices that do not come from the cohort's spec.
@@ -20,68 +23,82 @@ type Options struct {
 	FinalStatus bool
 	// QuotaColumn is the column by which the list has quotas, if any.
 	QuotaColumn string
+	// Previous, if set, returns the last published run that a roster may know of, or nil.
+	Previous func(*label.Labels) *summary.Run
+	// Flaws are known already. A replay takes them from the whole export, since a column that was
+	// filled in afterwards looks honest in every past term.
+	Flaws check.Flaws
 }
 
 // Load reads a cohort to learn from, and checks it. Columns that give the outcome away are an error;
 // what holds a run is among the cohort's findings.
 func Load(ctx context.Context, source records.Source, s spec.Cohort, o Options) (*Cohort, error) {
-	r, err := read(ctx, source, s, o)
+	q, err := request(source, s, o)
 	if err != nil {
 		return nil, err
 	}
-	schema, labels, err := fitLabels(r, s, o)
+	schema, d, err := labelRunningTerm(ctx, q, s, o)
 	if err != nil {
 		return nil, err
 	}
-	features, blank := feature.Fit(r, labels, feature.Options{History: *cmp.Or(s.History, &spec.History{}), Plain: o.FinalStatus})
-	frame, err := features.Apply(ctx, r, labels)
+	statuses, err := unusedStatus(ctx, q, d)
 	if err != nil {
 		return nil, err
 	}
-	labels = labels.WithoutRosterCopies(r, frame.Frame)
-	findings, reference, err := check.Data{Spec: s, Records: r, Labels: labels, Layout: features, Frame: frame, Blank: blank}.Check(ctx)
+	d.Found = append(d.Found, statuses...)
+	d, err = fitFeatures(ctx, d, o)
 	if err != nil {
 		return nil, err
 	}
-	c := newCohort(r, labels, frame.Frame, Layout{schema, features, reference}, findings)
-	d := describer{r, labels.Record}
-	c.Protected = d.each(s.Protected, d.audited)
-	return c, cmp.Or(c.refuseHopeless(s.Path), c.refuseTinyGroups(), findings.Stop())
+	findings, reference, err := d.Check(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := newCohort(d.Records, d.Labels, d.Frame.Frame, Layout{schema, d.Layout, reference}, findings)
+	rows := describer{d.Records, d.Record}
+	c.Protected, c.Flaws, c.Summary.Columns = rows.each(s.Protected, rows.audited), d.Flaws, columns(d)
+	return c, cmp.Or(findings.Stop(), c.refuseHopeless(s.Path), c.refuseTinyGroups())
 }
 
-func read(ctx context.Context, source records.Source, s spec.Cohort, o Options) (*records.Records, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
-	}
+func request(source records.Source, s spec.Cohort, o Options) (records.Request, error) {
 	if o.AsOf != "" {
 		if s.Term == "" {
-			return nil, badinput.Errorf("a flat cohort has no terms to be as of: set cohort.term")
+			return records.Request{}, badinput.Errorf("a flat cohort has no terms to be as of: set cohort.term")
 		}
 		s.Roster = "" // it lists today's students, not that term's
 	}
 	return records.Request{
 		Source: source, Schema: records.NewSchema(s, o.QuotaColumn), Uses: records.SpecUses(s, o.QuotaColumn), Format: s.Format,
 		Path: s.Path, Test: s.Test, Roster: s.Roster, Students: cmp.Or(s.History, &spec.History{}).Students, AsOf: o.AsOf,
-	}.Read(ctx)
+	}, s.Validate()
 }
 
-// fitLabels settles the calendar and the statuses, and labels the records by them.
-func fitLabels(r *records.Records, s spec.Cohort, o Options) (records.Schema, *label.Labels, error) {
-	schema, err := r.Fit()
+// fitRules settles the calendar and the statuses.
+func fitRules(r *records.Records, s spec.Cohort, o Options) (schema records.Schema, terms *timeline.Regular, rules label.Rules, err error) {
+	schema, err = r.Fit()
 	if err != nil {
-		return schema, nil, err
+		return schema, nil, rules, err
 	}
-	terms, _ := schema.Regular(r.Terms) // Fit has made them without fault
+	terms, _ = schema.Regular(r.Terms) // Fit has made them without fault
 	learnable, err := terms.Learnable(s.TrainFrom, s.ExcludeTerms)
 	if err != nil {
-		return schema, nil, err
+		return schema, nil, rules, err
 	}
 	schema.Outcome, err = label.FitOutcome(r)
-	if err != nil {
-		return schema, nil, err
+	return schema, terms, label.Rules{Outcome: schema.Outcome, Learnable: learnable, FinalStatus: o.FinalStatus}, cmp.Or(err, r.RequireOneMagnitude())
+}
+
+// columns says of each column whether it is really learned from, and what was seen of it.
+func columns(d check.Data) (all []summary.Column) {
+	seen, idle := d.Seen(), d.Layout.Idle(d.Frame, d.Labels)
+	for _, c := range d.Records.Columns {
+		if c.Role == records.RoleFeature && slices.Contains(d.Blank, c.Name) && !d.Layout.IsLate(c.Name) {
+			c.Role = records.RoleBlank
+		}
+		c.Role, c.Late, c.Seen = cmp.Or(idle[table.Fold(c.Name)], c.Role), d.Layout.IsLate(c.Name), seen[c.Name]
+		all = append(all, c.Column)
 	}
-	labels, err := label.Rules{Outcome: schema.Outcome, Learnable: learnable, FinalStatus: o.FinalStatus}.Apply(r, terms)
-	return schema, labels, err
+	return all
 }
 
 func (c *Cohort) refuseHopeless(path string) error {

@@ -29,17 +29,36 @@ func fillOf(r *records.Records, l *label.Labels, v Variable) fill {
 		column, rows := r.Locate(v.Name, l.Record)
 		return fill{column: column, now: dataset.Gather(rows, l.Roster), earlier: dataset.Gather(rows, l.Labelled)}
 	}
-	f := fill{column: r.Main().Find(v.Name), zerosStandIn: true}
+	f := termFill(r, l, l.Timeline.Last())
+	f.column = r.Main().Find(v.Name)
+	return f
+}
+
+// termFill compares a regular term's records with those of the terms before it.
+func termFill(r *records.Records, l *label.Labels, now int32) fill {
+	f := fill{zerosStandIn: true}
 	for row, term := range r.Main().Term {
 		switch place := l.Timeline.Places[term]; {
 		case place.Minor:
-		case place.Term == l.Timeline.Last():
+		case place.Term == now:
 			f.now = append(f.now, int32(row))
-		default:
+		case place.Term < now:
 			f.earlier = append(f.earlier, int32(row))
 		}
 	}
 	return f
+}
+
+// Unfilled returns the columns of the main table that are usually filled, and not yet in a regular term.
+func Unfilled(r *records.Records, l *label.Labels, term int32) (columns []string) {
+	f := termFill(r, l, term)
+	for _, c := range r.Columns {
+		f.column = r.Main().Find(c.Name)
+		if c.Table == records.Main && c.Role == records.RoleFeature && (f.hardly() || f.empty()) && f.usually() {
+			columns = append(columns, c.Name)
+		}
+	}
+	return columns
 }
 
 func (f fill) missing(row int32) bool {
@@ -67,9 +86,9 @@ func (y Layout) RequireFilled(r *records.Records, l *label.Labels) error {
 
 // fitLate marks the variables of term records that are not known yet for the latest term, and
 // returns the columns that it found so unasked.
-func fitLate(r *records.Records, l *label.Labels, variables []Variable, knownAtStart []string) (fitted []Variable, blank []string) {
+func fitLate(r *records.Records, l *label.Labels, variables []Variable, o Options) (fitted []Variable, blank []string) {
 	for _, v := range variables {
-		v.Late = len(knownAtStart) > 0 && !table.Among(knownAtStart, v.Name)
+		v.Late = len(o.KnownAtStart) > 0 && !table.Among(o.KnownAtStart, v.Name) || table.Among(o.Late, v.Name)
 		if !v.Late {
 			f := fillOf(r, l, v)
 			v.Filled = f.usually()

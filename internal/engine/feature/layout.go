@@ -5,6 +5,7 @@ package feature
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
@@ -32,6 +33,8 @@ type Variable struct {
 	OfStudent bool `json:"ofStudent,omitempty"`
 	// YesNo is true for a column that held only yes and no, or 1 and 0.
 	YesNo bool `json:"yesNo,omitempty"`
+	// Mark is the one value of a column that is otherwise empty, such as a Y. An empty cell then means no.
+	Mark string `json:"mark,omitempty"`
 	// Filled is true when most rows had a value in training.
 	Filled bool `json:"filled,omitempty"`
 	// Late is true for a column of a history that is not known yet for the latest term.
@@ -47,6 +50,8 @@ type Options struct {
 	spec.History
 	// Plain keeps to the university study's features.
 	Plain bool
+	// Late names columns of term records to use only from the following term on.
+	Late []string
 }
 
 const defaultWindow = 8
@@ -56,8 +61,11 @@ func Fit(r *records.Records, l *label.Labels, o Options) (y Layout, blank []stri
 	var ofStudent []Variable
 	for _, c := range r.Columns {
 		v := Variable{Name: table.Fold(c.Name), Label: c.Label, Kind: table.Kind(c.Kind), OfStudent: c.Table == records.Students, YesNo: c.YesNo}
+		if c.Role != records.RoleFeature {
+			continue
+		}
+		v = v.marked(r.Table(c.Table).Find(c.Name))
 		switch {
-		case c.Role != records.RoleFeature:
 		case r.Schema.Shape == records.History && !v.OfStudent:
 			y.Variables = append(y.Variables, v)
 		case fillOf(r, l, v).empty():
@@ -69,13 +77,36 @@ func Fit(r *records.Records, l *label.Labels, o Options) (y Layout, blank []stri
 	}
 	if r.Schema.Shape == records.History {
 		var late []string
-		y.Variables, late = fitLate(r, l, y.Variables, o.KnownAtStart)
+		y.Variables, late = fitLate(r, l, y.Variables, o)
 		y.Variables, blank = fitRollUps(r, l, y.Variables), append(late, blank...)
 		panel, _ := panelOf(r, l, y.Variables)
 		y.Career = career.Fit(panel, cmp.Or(int(o.Window), defaultWindow), o.Plain)
 	}
 	y.Variables = append(y.Variables, ofStudent...)
 	return y, blank
+}
+
+// IsLate reports whether a column is used only from the following term on.
+func (y Layout) IsLate(column string) bool {
+	return slices.ContainsFunc(y.Variables, func(v Variable) bool { return v.Late && v.Name == table.Fold(column) })
+}
+
+// Idle returns the role of each variable that teaches a model nothing.
+func (y Layout) Idle(f Frame, l *label.Labels) map[string]string {
+	idle := map[string]string{}
+	for _, v := range y.Variables {
+		idle[v.Name] = records.RoleUniform
+		if y.Career != nil && y.Career.Dynamics[v.Name] == career.Copy {
+			idle[v.Name] = records.RoleCopy
+		}
+	}
+	for _, direct := range f.Direct {
+		values := f.Values[direct.Feature]
+		if slices.ContainsFunc(l.Labelled, func(row int32) bool { return cmp.Compare(values[row], values[l.Labelled[0]]) != 0 }) {
+			delete(idle, table.Fold(direct.Column))
+		}
+	}
+	return idle
 }
 
 // Frame is the features of a cohort's rows.

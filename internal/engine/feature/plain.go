@@ -16,9 +16,9 @@ var termNumber = regexp.MustCompile(`(?i)\b((sem|semester|term|t) ?\d+|\d+(st|nd
 func (v Variable) plain(shape records.Shape, l *label.Labels, c *table.Column, rows []int32) (dataset.Feature, []float32) {
 	f := dataset.Feature{
 		Name: v.Name, Label: v.Label, Variable: v.Label,
-		Date: v.Kind == table.Date, YesNo: v.YesNo, Categorical: v.Kind == table.Category, Levels: c.Levels,
+		Date: v.Kind == table.Date, YesNo: v.YesNo, Categorical: v.categorical(), Levels: v.levels(c),
 	}
-	values := records.Floats(c, rows)
+	values := v.values(c, rows)
 	if f.Date && shape != records.Flat {
 		f.Label, f.Date, values = v.relativeLabel(), false, l.Timeline.DaysBefore(values, l.Term)
 	}

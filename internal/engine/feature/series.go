@@ -36,7 +36,7 @@ func panelOf(r *records.Records, l *label.Labels, variables []Variable) (p caree
 			continue
 		}
 		column := r.Main().Find(v.Name)
-		for _, s := range seriesOf(r, v, v.known(r, l), column.Levels) {
+		for _, s := range seriesOf(r, v, v.known(r, l), v.levels(column)) {
 			s.Variable, s.Late = v.Label, v.Late
 			p.Series, columnOf[s.Name] = append(p.Series, s), column.Name
 		}
@@ -47,7 +47,7 @@ func panelOf(r *records.Records, l *label.Labels, variables []Variable) (p caree
 // known returns a variable's value in each term record, as far as it is known yet.
 func (v Variable) known(r *records.Records, l *label.Labels) []float32 {
 	main := r.Main()
-	values := records.Floats(main.Find(v.Name), dataset.AllRows(main.Rows))
+	values := v.values(main.Find(v.Name), dataset.AllRows(main.Rows))
 	for row, term := range main.Term {
 		switch place := l.Timeline.Places[term]; {
 		case v.Late && place == timeline.Place{Term: l.Timeline.Last()}:
@@ -72,7 +72,7 @@ func fitRollUps(r *records.Records, l *label.Labels, variables []Variable) []Var
 			rows := r.RowsOf(e)
 			v.RolledUp = slices.ContainsFunc(rows, func(row int32) bool { return cmp.Compare(values[row], values[rows[0]]) != 0 })
 		}
-		if v.RolledUp && v.Kind == table.Category {
+		if v.RolledUp && v.categorical() {
 			v.Shares = commonest(values, levels)
 		}
 	}
@@ -96,7 +96,7 @@ func seriesOf(r *records.Records, v Variable, values []float32, levels []string)
 	label := v.relativeLabel()
 	if !v.RolledUp {
 		s := rollUp(r, v.Name, label, false, func(rows []int32) float64 { return float64(values[rows[0]]) })
-		s.Categorical, s.YesNo, s.Levels = v.Kind == table.Category, v.YesNo, levels
+		s.Categorical, s.YesNo, s.Levels = v.categorical(), v.YesNo, levels
 		return []career.Series{s}
 	}
 	var present []float32
@@ -117,7 +117,7 @@ func seriesOf(r *records.Records, v Variable, values []float32, levels []string)
 	series := []career.Series{rollUp(r, v.Name+":missing", "share without "+label, true, func(rows []int32) float64 {
 		return metric.Share(rows, func(row int32) bool { return dataset.Missing(values[row]) })
 	})}
-	if v.Kind != table.Category {
+	if !v.categorical() {
 		return append(series,
 			rollUp(r, v.Name+":mean", "mean "+label, false, over(func() float64 { return career.Mean(present) })),
 			rollUp(r, v.Name+":min", "lowest "+label, true, over(func() float64 { return float64(slices.Min(present)) })),

@@ -19,6 +19,9 @@ func (q Request) Skipped(ctx context.Context, t *Table) (*Sheet, error) {
 	if names == nil {
 		return nil, nil
 	}
+	if t.Field == Students {
+		q = q.withID(q.Schema.StudentsID)
+	}
 	s, err := q.readOnly(ctx, t.path, names, table.Options{Verbatim: names, Keep: t.keep})
 	if badinput.Is(err) {
 		return nil, nil

@@ -1,0 +1,91 @@
+package cohort
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/check"
+	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+)
+
+// labelRunningTerm labels the records with the running term as the roster's. It leaves early
+// registrations out, and learns nothing from an absence while registration is open.
+func labelRunningTerm(ctx context.Context, q records.Request, s spec.Cohort, o Options) (records.Schema, check.Data, error) {
+	d := check.Data{Spec: s}
+	for {
+		r, err := q.Read(ctx)
+		if err != nil {
+			return records.Schema{}, d, err
+		}
+		schema, terms, rules, err := fitRules(r, s, o)
+		if err != nil {
+			return schema, d, err
+		}
+		d.Records = r
+		d.Labels, err = rules.Apply(r, terms)
+		if err != nil {
+			return schema, d, err
+		}
+		stage, found := d.Newest()
+		d.Found = append(d.Found, found...)
+		switch stage {
+		case check.Early:
+			q.Until = terms.Names[terms.Last()-1]
+			continue
+		case check.Open:
+			rules.Open = true
+			d.Labels, err = rules.Apply(r, terms)
+		}
+		return schema, d, err
+	}
+}
+
+// unusedStatus looks through all of a history's columns, unless one of them is the outcome.
+func unusedStatus(ctx context.Context, q records.Request, d check.Data) (check.Findings, error) {
+	if d.Careers == nil || d.Spec.Outcome.Column != "" {
+		return nil, nil
+	}
+	var skipped []*records.Sheet
+	for _, t := range d.Records.Tables {
+		if t.Field != records.Main && t.Field != records.Students {
+			break
+		}
+		sheet, err := q.Skipped(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		skipped = append(skipped, sheet)
+	}
+	return d.UnusedStatus(skipped), nil
+}
+
+// fitFeatures fits and applies the features, and does so again for as long as a column needs a repair.
+func fitFeatures(ctx context.Context, d check.Data, o Options) (check.Data, error) {
+	var previous *summary.Run
+	if o.Previous != nil {
+		previous = o.Previous(d.Labels)
+	}
+	d.Flaws = o.Flaws
+	for changed := true; changed; {
+		d.Records = d.Records.Without(d.Flaws.Columns(check.LeaveOut), records.RoleHindsight)
+		d.Layout, d.Blank = feature.Fit(d.Records, d.Labels, feature.Options{
+			History: *cmp.Or(d.Spec.History, &spec.History{}), Plain: o.FinalStatus, Late: d.Flaws.Columns(check.Delay),
+		})
+		frame, err := d.Layout.Apply(ctx, d.Records, d.Labels)
+		if err != nil {
+			return d, err
+		}
+		d.Frame, d.Labels = frame, d.WithoutRosterCopies(d.Records, frame.Frame)
+		shifted, err := d.Shifted(ctx)
+		if err != nil {
+			return d, err
+		}
+		// A rewriting stays to be seen after its repair, so it is looked for once.
+		d.Flaws, changed = d.Mend(append(shifted, d.Rewritten(previous)...))
+		previous = nil
+	}
+	return d, nil
+}
