@@ -25,8 +25,12 @@ test-race: tools ## The same under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -vet=off -race -timeout 30m ./...
 
 e2e: ## Build the image and test it on a throwaway cluster; E2E_FLAGS go to the test binary
-	@hack/tool kubectl helm minio
-	hack/e2e $(E2E_FLAGS)
+	@hack/tool kubectl helm minio argocd redis-server prometheus tinyproxy
+	hack/e2e -test.skip 'TestFlux|TestKueue' $(E2E_FLAGS)
+
+e2e-gitops: ## Test the image under Argo CD, Flux and Kueue; the first run compiles the last two
+	@hack/tool kubectl helm minio argocd redis-server source-controller kustomize-controller kueue
+	hack/e2e -test.run 'TestArgoCD|TestFlux|TestKueue' $(E2E_FLAGS)
 
 bench: build ## Time us beside the Python peer; BENCH_FLAGS go to bench/speed
 	@hack/peer
@@ -36,8 +40,9 @@ quality: ## Compare each candidate's quality with the peer's
 	@hack/peer
 	go run ./bench/quality -python bin/peer/bin/python
 
-lint: ## Run go vet and golangci-lint
-	@hack/tool golangci-lint
+lint: ## Run go vet, golangci-lint and actionlint
+	@hack/tool golangci-lint actionlint
+	bin/actionlint
 	go vet -tags e2e ./...
 	bin/golangci-lint run --allow-serial-runners ./...
 

@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        targets: [test, test-race, e2e, lint check-generated cross]
+        targets: [test, test-race, e2e, e2e-gitops, lint check-generated cross]
     steps:
       - uses: actions/checkout@v5
         with:

@@ -31,7 +31,7 @@ func TestKilledPod(t *testing.T) {
 	t.Parallel()
 	s := newScenario(t, "killed-pod")
 	pod := s.startAndPause()
-	check(cluster.Delete(t.Context(), pod, client.GracePeriodSeconds(0)))
+	check(cluster.Delete(t.Context(), pod, client.GracePeriodSeconds(1)))
 	s.resumeWithout(pod)
 	s.publishesUndisturbedResult()
 }
@@ -45,7 +45,7 @@ func TestKilledShard(t *testing.T) {
 	s.awaitStatus(func(status v1alpha1.DropoutSelectionStatus) bool {
 		return status.Active != nil && status.Active.Progress != nil && status.Active.Progress.Done == tasks/2 && status.Active.Progress.Total == tasks
 	})
-	check(cluster.Delete(t.Context(), pod, client.GracePeriodSeconds(0)))
+	check(cluster.Delete(t.Context(), pod, client.GracePeriodSeconds(1)))
 	s.resumeWithout(pod)
 	s.publishesUndisturbedResult()
 }

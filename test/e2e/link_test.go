@@ -16,7 +16,8 @@ import (
 )
 
 // link is the way from one scenario's pods to S3. It counts the work that they do, stops them
-// halfway for as long as a test needs, and can be cut.
+// halfway for as long as a test needs, and can be cut. It does not tell pods apart, since a cluster
+// may hide them all behind one address.
 type link struct {
 	endpoint string
 
@@ -25,12 +26,12 @@ type link struct {
 	downloads int            // of snapshots
 	tasks     map[string]int // how often each task's checkpoint was written
 	allowed   int            // tasks, after which pods wait; negative for all
-	waiting   map[string]bool
+	waiting   int            // requests
 	resumed   chan struct{}
 }
 
 func newLink(t *testing.T) *link {
-	l := &link{tasks: map[string]int{}, allowed: -1, waiting: map[string]bool{}, resumed: make(chan struct{})}
+	l := &link{tasks: map[string]int{}, allowed: -1, resumed: make(chan struct{})}
 	proxy := httputil.NewSingleHostReverseProxy(s3)
 	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -55,15 +56,15 @@ func (l *link) admit(r *http.Request) bool {
 	defer l.mu.Unlock()
 	task := r.Method == http.MethodPut && strings.Contains(r.URL.Path, "/tasks/")
 	if task && l.allowed >= 0 && len(l.tasks) >= l.allowed {
-		pod, _, _ := net.SplitHostPort(r.RemoteAddr)
-		l.waiting[pod] = true
+		resumed := l.resumed
+		l.waiting++
 		l.mu.Unlock()
 		select {
-		case <-l.resumed:
+		case <-resumed:
 		case <-r.Context().Done():
 		}
 		l.mu.Lock()
-		delete(l.waiting, pod)
+		l.waiting--
 	}
 	switch {
 	case l.cut || r.Context().Err() != nil:
@@ -95,12 +96,14 @@ func (l *link) pauseAfter(tasks int) {
 }
 
 func (l *link) resume() {
-	l.pauseAfter(-1)
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	close(l.resumed)
+	l.allowed, l.resumed = -1, make(chan struct{})
 }
 
-func (l *link) isWaiting(podIP string) bool {
-	return locked(l, func() bool { return l.waiting[podIP] })
+func (l *link) isWaiting() bool {
+	return locked(l, func() bool { return l.waiting > 0 })
 }
 
 // work is what the pods have done so far.

@@ -2,7 +2,7 @@
 
 // Package e2e tests what is shipped on a real cluster. `make e2e` supplies the cluster in
 // KUBECONFIG; the image, the packaged chart and install.yaml in E2E_IMAGE, E2E_CHART and
-// E2E_MANIFEST; and a MinIO in S3_ENDPOINT and the AWS variables, at an address of this machine
+// E2E_MANIFEST; a later version of the image in E2E_NEXT_IMAGE; and a MinIO in S3_ENDPOINT and the AWS variables, at an address of this machine
 // that pods can reach.
 package e2e
 

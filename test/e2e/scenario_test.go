@@ -15,6 +15,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -99,7 +100,7 @@ func (s *scenario) manifestFile() string {
 
 func (s *scenario) apply() { must(kubectl("apply", "--server-side", "--filename", s.manifestFile())) }
 
-// startAndPause applies the resource, and returns a pod that is stopped with half the tasks done.
+// startAndPause applies the resource, and returns a running pod once half the tasks are done and the rest wait.
 func (s *scenario) startAndPause() *corev1.Pod {
 	s.Helper()
 	s.link.pauseAfter(tasks / 2)
@@ -109,7 +110,7 @@ func (s *scenario) startAndPause() *corev1.Pod {
 		var pods corev1.PodList
 		check(cluster.List(s.Context(), &pods, client.InNamespace(s.selection.Namespace)))
 		for _, pod := range pods.Items {
-			if s.link.isWaiting(pod.Status.PodIP) {
+			if s.link.isWaiting() && pod.Status.Phase == corev1.PodRunning {
 				paused = &pod
 				return nil
 			}
@@ -123,7 +124,8 @@ func (s *scenario) startAndPause() *corev1.Pod {
 func (s *scenario) resumeWithout(pod *corev1.Pod) {
 	s.Helper()
 	s.eventually(func() error {
-		if s.link.isWaiting(pod.Status.PodIP) {
+		// The kubelet lets a pod be removed only when its containers have stopped.
+		if err := cluster.Get(s.Context(), client.ObjectKeyFromObject(pod), new(corev1.Pod)); !apierrors.IsNotFound(err) {
 			return fmt.Errorf("pod %s lives on", pod.Name)
 		}
 		return nil
@@ -140,6 +142,18 @@ func (s *scenario) eventually(attempt func() error) {
 		}
 		time.Sleep(500 * time.Millisecond)
 	}
+}
+
+// awaitOutput waits until kubectl prints exactly this.
+func (s *scenario) awaitOutput(want string, args ...string) {
+	s.Helper()
+	s.eventually(func() error {
+		got, err := kubectl(args...)
+		if err == nil && got != want {
+			return fmt.Errorf("kubectl %s prints %q, want %q", args, got, want)
+		}
+		return err
+	})
 }
 
 func (s *scenario) awaitStatus(accept func(v1alpha1.DropoutSelectionStatus) bool) v1alpha1.DropoutSelectionStatus {
