@@ -152,7 +152,8 @@ func TestNeighbours(t *testing.T) {
 			w.admit(true)
 			w.reconcile()
 			w.pass(time.Minute)
-			if w.reconcile(); w.selection.Status.Failure != nil {
+			w.reconcile()
+			if w.selection.Status.Failure != nil {
 				w.Fatal("the Job had no chance to start")
 			}
 			w.pod(w.activeJob(), podWith(corev1.PodPending, unpulled))

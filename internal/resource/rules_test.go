@@ -91,7 +91,8 @@ func TestTheDoorAdmitsEveryCronThatWorks(t *testing.T) {
 		if byTheOperator != nil {
 			continue
 		}
-		if working++; atTheDoor != nil {
+		working++
+		if atTheDoor != nil {
 			t.Errorf("%s works, and is refused: %v", quoted, atTheDoor)
 		}
 	}

@@ -45,7 +45,8 @@ func TestS3(t *testing.T) {
 		var writes atomic.Int32
 		store := through(t, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 			if r.Method == http.MethodPut || r.Method == http.MethodPost {
-				if writes.Add(1); r.ContentLength != int64(len(data)) || r.Header.Get("If-None-Match") != "*" {
+				writes.Add(1)
+				if r.ContentLength != int64(len(data)) || r.Header.Get("If-None-Match") != "*" {
 					t.Errorf("%s of %d bytes with headers %v", r.Method, r.ContentLength, r.Header)
 				}
 			}
