@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
@@ -162,30 +163,41 @@ func TestAHealthyResourceBesideBlockedAndHungOnes(t *testing.T) {
 			healthy.sibling(fmt.Sprint(wave, i)).apply(func(s *v1alpha1.DropoutSelection) { s.Spec.Storage.Endpoint = hung.URL })
 		}
 	}
+	patch := func(spec string) {
+		must(t, admin.Patch(t.Context(), healthy.selection, client.RawPatch(types.MergePatchType, []byte(`{"spec":`+spec+`}`))))
+	}
+	awaitJob := func() {
+		eventually(t, "the healthy resource's Job", func() bool {
+			blocked = slices.DeleteFunc(blocked, func(neighbour *world) bool {
+				started := len(neighbour.jobs()) > 0
+				if started {
+					neighbour.refusePods()
+				}
+				return started
+			})
+			return len(healthy.unfinished()) > 0
+		})
+	}
 
 	hang("first-")
 	began := time.Now()
 	healthy.apply()
 	healthy.await(v1alpha1.ReasonQueued)
-	eventually(t, "the healthy resource's Job", func() bool {
-		blocked = slices.DeleteFunc(blocked, func(neighbour *world) bool {
-			started := len(neighbour.jobs()) > 0
-			if started {
-				neighbour.refusePods()
-			}
-			return started
-		})
-		return len(healthy.jobs()) > 0
-	})
+	awaitJob()
 	t.Logf("its Job started after %s", time.Since(began))
 	id := healthy.train()
 	healthy.await(v1alpha1.ReasonPublished)
+	patch(`{"selection":{"seed":1}}`)
+	awaitJob()
+	later := healthy.train()
+	eventually(t, "the second list", func() bool { return healthy.published() == later })
 
 	hang("second-")
 	began = time.Now()
-	must(t, admin.Patch(t.Context(), healthy.selection, client.RawPatch("application/merge-patch+json", fmt.Appendf(nil, `{"spec":{"publish":{"pin":%q}}}`, id))))
+	patch(fmt.Sprintf(`{"publish":{"pin":%q}}`, id))
 	healthy.await(v1alpha1.ReasonPinned)
 	t.Logf("its pin landed after %s", time.Since(began))
+	healthy.expectPublished(id)
 	if hanging.Load() < neighbours || ended.Load() > 0 {
 		t.Errorf("%d requests hung and %d of them ended, want at least %d and none", hanging.Load(), ended.Load(), neighbours)
 	}
