@@ -49,8 +49,9 @@ func (q *pacedQueue) GetWithPriority() (request reconcile.Request, priority int,
 }
 
 func (q *pacedQueue) Done(request reconcile.Request) {
-	if end, held := q.endTurn.LoadAndDelete(request); held {
-		end.(func())()
+	stored, _ := q.endTurn.LoadAndDelete(request)
+	if end, held := stored.(func()); held {
+		end()
 	}
 	q.PriorityQueue.Done(request)
 }

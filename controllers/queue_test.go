@@ -22,7 +22,7 @@ func TestReconcilesThatHangGiveUpTheirTurns(t *testing.T) {
 		{ahead: 10 * turns, each: time.Millisecond, want: 10 * time.Millisecond},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			queue := newPacedQueue("", workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]()).(*pacedQueue)
+			queue, _ := newPacedQueue("", workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]()).(*pacedQueue)
 			for i := range c.ahead + 1 {
 				queue.Add(reconcile.Request{NamespacedName: types.NamespacedName{Name: fmt.Sprint(i)}})
 			}

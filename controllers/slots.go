@@ -164,8 +164,9 @@ func (r *reconciler) offerSlots() handler.EventHandler {
 	}
 	return handler.Funcs{
 		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
-			was, isJob := e.ObjectOld.(*batchv1.Job)
-			ended := isJob && wantsSlot(was) && !wantsSlot(e.ObjectNew.(*batchv1.Job))
+			was, _ := e.ObjectOld.(*batchv1.Job)
+			is, isJob := e.ObjectNew.(*batchv1.Job)
+			ended := isJob && wantsSlot(was) && !wantsSlot(is)
 			if ended || mayHoldSlot(e.ObjectOld) && !mayHoldSlot(e.ObjectNew) {
 				offer(ctx, q)
 			}

@@ -36,7 +36,8 @@ func (s served) List(ctx context.Context, list client.ObjectList, options ...cli
 		return err
 	}
 	return meta.SetList(list, slices.DeleteFunc(items, func(item runtime.Object) bool {
-		return !slices.Contains(s.namespaces, item.(client.Object).GetNamespace())
+		object, named := item.(client.Object)
+		return !named || !slices.Contains(s.namespaces, object.GetNamespace())
 	}))
 }
 
