@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -10,7 +12,10 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/dialogue"
 	"github.com/dropout-operator/dropout-operator/internal/engine/propose"
+	"github.com/dropout-operator/dropout-operator/internal/run"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
 const proposedManifest = `apiVersion: dropout-operator.io/v1alpha1
@@ -28,64 +33,124 @@ spec:
     %s
 `
 
+// answers are the flags that answer init's questions beforehand.
+type answers struct {
+	cohort   spec.Cohort
+	checks   spec.Checks
+	history  spec.History
+	calendar spec.Calendar
+}
+
+func (a *answers) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&a.history.Students, "students", "", "the student table's `file`, when COHORT holds term records")
+	flags.StringSliceVar(&a.history.ID, "students-id", nil, "the student table's id `columns`, if it calls them otherwise (cohort.history.id)")
+	flags.StringVar(&a.cohort.Outcome.DegreeTerm, "degree-term", "", "the `column` of the term or date of a student's degree")
+	flags.BoolVar(&a.cohort.Outcome.NoGraduates, "no-graduates", false, "nobody in the term records has graduated yet")
+	flags.StringVar(&a.calendar.SeasonColumn, "season-column", "", "the `column` of seasons, when --term holds only the year")
+	flags.StringSliceVar(&a.calendar.Seasons, "seasons", nil, "the `seasons` in their order within one numbered year")
+	flags.AddFlagSet(cohortFlags(&a.cohort, &a.checks))
+}
+
+func (a *answers) about(path string) spec.Cohort {
+	c := a.cohort
+	c.Path = path
+	if a.history.Students != "" {
+		c.History = &a.history
+	}
+	if a.calendar.SeasonColumn != "" || len(a.calendar.Seasons) > 0 {
+		c.Calendar = &a.calendar
+	}
+	if len(a.checks.Relax)+len(a.checks.AllowColumns) > 0 {
+		c.Checks = &a.checks
+	}
+	return c
+}
+
 func newInitCommand() *cobra.Command {
-	var (
-		students string
-		format   spec.Format
-	)
+	var given answers
 	cmd := &cobra.Command{
 		Use:   "init COHORT",
-		Short: "Propose a manifest from a registrar's file",
-		Example: `  dropout init exports/cohort.csv > selection.yaml
-  dropout init exports/terms.parquet --students exports/students.parquet > selection.yaml`,
+		Short: "Write a manifest for a registrar's files",
+		Long: `Write a manifest for a registrar's files.
+
+Ids, terms and keys are found from the values. What the outcome is, what each status means and which
+columns are personal is yours to say: on a terminal init asks, and the flags answer beforehand.
+A question without an answer becomes a gap in the manifest, which check, run and the API server refuse.`,
+		Example: `  dropout init exports/terms.csv --students exports/students.csv > selection.yaml
+  dropout init exports/cohort.csv --label Retained --dropout 0 > selection.yaml
+
+  # The National Student Clearinghouse's PDP files
+  dropout init pdp/course.csv --students pdp/cohort.csv > selection.yaml`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			snapshot, err := fetchFiles(cmd.Context(), args[0], students)
+			ctx, cohort := cmd.Context(), given.about(args[0])
+			if _, _, err := relocate(cohort); err != nil { // before any question is asked
+				return err
+			}
+			snapshot, err := run.FetchNow(ctx, storage.LocalFiles(), cohort, "")
 			if err != nil {
 				return err
 			}
 			defer snapshot.Close()
-			proposed, notes, err := propose.Cohort(cmd.Context(), snapshot.Open, args[0], students, format)
-			if err != nil {
-				return err
+			proposed, notes, unreadable := propose.Cohort(ctx, snapshot.Open, cohort, dialogue.New(ctx, cmd.InOrStdin(), cmd.ErrOrStderr()))
+			if unreadable != nil && !badinput.Is(unreadable) {
+				return unreadable
 			}
-			source, err := relocate(&proposed)
-			if err != nil {
-				return err
+			proposed, source, _ := relocate(proposed) // it has the same paths
+			if err := printManifest(cmd.OutOrStdout(), proposed, notes); err != nil || unreadable != nil {
+				return cmp.Or(err, unreadable)
 			}
-			body, err := yaml.Marshal(proposed)
-			if err != nil {
-				return err
-			}
-			for _, note := range notes {
-				fmt.Fprintln(cmd.OutOrStdout(), "#", strings.Join(strings.Fields(note), " "))
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), proposedManifest, strings.ReplaceAll(strings.TrimSpace(string(body)), "\n", "\n    "))
-			fmt.Fprintf(cmd.ErrOrStderr(), "Confirm the notes at the top of the manifest, then: dropout check -f MANIFEST --source %q\n", source)
+			printNextStep(cmd.ErrOrStderr(), proposed.Gaps, source)
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&students, "students", "", "the student table's `file`, when COHORT holds term records")
-	formatFlags(cmd.Flags(), &format)
+	given.register(cmd)
 	return cmd
 }
 
-// relocate turns the cohort's local paths into keys, and returns the folder that they are keys in.
-func relocate(c *spec.Cohort) (string, error) {
-	folder := filepath.Dir(filepath.Clean(c.Path))
-	paths := []*string{&c.Path}
-	if c.History != nil && c.History.Students != "" {
-		paths = append(paths, &c.History.Students)
+func printManifest(out io.Writer, c spec.Cohort, notes []string) error {
+	if len(c.Gaps) > 0 {
+		notes = append([]string{"THIS MANIFEST HAS GAPS. Answer each question under cohort.gaps and delete it, or run dropout init again with the flags that it names."}, notes...)
 	}
-	for _, path := range paths {
+	body, err := yaml.Marshal(c)
+	if err != nil {
+		return err
+	}
+	for _, note := range notes {
+		fmt.Fprintln(out, "#", strings.Join(strings.Fields(note), " "))
+	}
+	_, err = fmt.Fprintf(out, proposedManifest, strings.ReplaceAll(strings.TrimSpace(string(body)), "\n", "\n    "))
+	return err
+}
+
+func printNextStep(out io.Writer, gaps []spec.Gap, source string) {
+	if len(gaps) == 0 {
+		fmt.Fprintf(out, "Read the notes at the top of the manifest, then: dropout check -f MANIFEST --source %q\n", source)
+		return
+	}
+	fmt.Fprintln(out, "The manifest has gaps, and is refused until they are answered:")
+	for _, gap := range gaps {
+		fmt.Fprintf(out, "- cohort.%s: %s\n", gap.Field, gap.Question)
+	}
+}
+
+// relocate turns a cohort's local paths into keys, and returns the folder that they are keys in.
+func relocate(local spec.Cohort) (spec.Cohort, string, error) {
+	c, folder := local.DeepCopy(), filepath.Dir(filepath.Clean(local.Path))
+	for _, path := range []*string{&c.Path, &c.Roster, &c.Test, &cmp.Or(c.History, &spec.History{}).Students} {
+		if *path == "" {
+			continue
+		}
 		key, err := filepath.Rel(folder, *path)
 		if err != nil || !filepath.IsLocal(key) {
-			return "", badinput.Errorf("%s is outside %s: keep the two files in one folder, as they will be in the bucket", *path, folder)
+			return local, "", badinput.Errorf("%s is outside %s: keep the files in one folder, as they will be in the bucket", *path, folder)
 		}
 		if strings.HasSuffix(*path, "/") {
 			key += "/"
 		}
 		*path = filepath.ToSlash(key)
 	}
-	return folder, nil
+	return *c, folder, nil
 }

@@ -3073,7 +3073,8 @@ spec:
         - fieldPath: .spec.cohort.outcome.dropout
           message: must list the statuses that mean the student left
           rule: '!has(self.spec.cohort.outcome.column) || size(self.spec.cohort.outcome.column)
-            == 0 || has(self.spec.cohort.outcome.dropout) || has(self.status) && has(self.status.conditions)
+            == 0 || has(self.spec.cohort.outcome.dropout) || has(self.spec.cohort.history)
+            && has(self.spec.cohort.outcome.stayed) || has(self.status) && has(self.status.conditions)
             && self.status.conditions.exists(c, c.reason == ''InvalidSpec'')'
         - fieldPath: .spec.selection.confidence
           message: must be from 50% to below 100%, such as 90%
