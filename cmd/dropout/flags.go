@@ -36,6 +36,8 @@ func cohortFlags(c *spec.Cohort, checks *spec.Checks) *pflag.FlagSet {
 	flags.StringSliceVar(&c.Outcome.Dropout, "dropout", nil, "the `statuses` of students who left")
 	flags.StringSliceVar(&c.Outcome.Stayed, "stayed", nil, "the `statuses` of students who graduated or went on, if there are several")
 	flags.StringSliceVar(&c.Outcome.Unresolved, "unresolved", nil, "the `statuses` of students who are still enrolled")
+	flags.StringSliceVar(&c.Outcome.Excused, "excused", nil, "the `statuses` of students who are gone without dropping out, such as by transfer")
+	flags.StringSliceVar(&c.Outcome.Away, "away", nil, "the `statuses` of students on approved leave")
 	flags.StringSliceVar(&c.ID, "id", nil, "the `columns` that identify a student")
 	flags.StringSliceVar(&c.RowKey, "row-key", nil, "the `columns` that tell one student's rows apart")
 	flags.StringVar(&c.Term, "term", "", "the `column` of terms")

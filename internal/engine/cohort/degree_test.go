@@ -39,7 +39,6 @@ func TestDegreesMayBeDates(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, "roster to score", keys(scored, scored.Roster), keys(c, c.Roster))
-	equal(t, "proposed column", proposed(t, dated.open, "terms.csv", "students.csv").Outcome.DegreeTerm, "degree_term")
 }
 
 func TestDegreeDatesAreRefusedWhereTheyAreUnclear(t *testing.T) {

@@ -20,6 +20,11 @@ func (p *proposal) findOutcome() {
 	}
 	if c := p.column(o.Column); c != nil {
 		p.explainStatuses(c)
+		if p.spec.History != nil && o.DegreeTerm == "" && !o.NoGraduates { // a graduate's status is often just "inactive"
+			if degree := p.guessDegree(p.free(p.files...)); degree.Sure {
+				o.DegreeTerm = degree.Columns[0].Name
+			}
+		}
 	}
 	switch {
 	case o.Column != "" && len(o.Dropout) == 0 && p.followsStudents() && !p.isOpen("outcome.dropout"):
@@ -109,6 +114,8 @@ func (p *proposal) meanings() []meaning {
 		{guess.Dropout, "left without finishing", &o.Dropout},
 		{guess.Stayed, "graduated or went on", &o.Stayed},
 		{guess.Unresolved, "is still enrolled", &o.Unresolved},
+		{"excused", "died or transferred", &o.Excused},
+		{"away", "is on approved leave", &o.Away},
 	}
 }
 

@@ -34,9 +34,6 @@ type Option struct {
 // Asker puts a question to the user, and returns the indexes of the chosen options.
 type Asker func(Question) (chosen []int, answered bool)
 
-// Nobody answers no question.
-func Nobody(Question) ([]int, bool) { return nil, false }
-
 func (p *proposal) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }

@@ -59,7 +59,7 @@ func (p *proposal) join(f *file, field, flag string, id *[]string) {
 func (p *proposal) termRole() role {
 	r := role{field: "term", question: "Which column holds the term of each row?", how: "Name it with --term."}
 	if p.spec.History == nil {
-		r.none, r.how = "None: the rows are not by term", r.how+" If the rows are not by term, name what tells them apart with --row-key."
+		r.none, r.how = "None: the rows are not by term", r.how+" If the rows are not by term, name what tells one student's rows apart with --row-key, or all the id's columns with --id."
 	}
 	return r
 }
