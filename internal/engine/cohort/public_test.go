@@ -5,6 +5,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/propose"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
@@ -20,8 +21,18 @@ func TestProposedSpecsLoadThePublicCohorts(t *testing.T) {
 		{"synthetic-university", "wide.csv", "", "", records.Flat, 19717, 2554, 0},
 		{"midfield-j", "terms.parquet", "students.parquet", "20021", records.History, 76346, 8070, 4028},
 	} {
-		source := public(t, e.folder)
-		c, err := cohort.Load(t.Context(), source, proposed(t, source, e.path, e.students), cohort.Options{AsOf: e.asOf})
+		source, given := public(t, e.folder), spec.Cohort{Path: e.path}
+		switch e.shape {
+		case records.History:
+			given.History = &spec.History{Students: e.students}
+		case records.ByTerm:
+			given.Outcome = spec.Outcome{Column: "final_result", Dropout: []string{"Withdrawn"}, Stayed: []string{"Distinction", "Pass", "Fail"}}
+		}
+		proposed, _, err := propose.Cohort(t.Context(), source, given, func(propose.Question) ([]int, bool) { return nil, false })
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := cohort.Load(t.Context(), source, proposed, cohort.Options{AsOf: e.asOf})
 		if err != nil {
 			t.Fatal(err)
 		}
