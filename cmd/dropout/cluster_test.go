@@ -94,7 +94,7 @@ func (c *campus) secret(name string, data map[string]string) {
 
 func (c *campus) command(line string, env ...string) *exec.Cmd {
 	command := exec.CommandContext(c.Context(), filepath.Join(c.home, "kubectl"), strings.Fields(line)...)
-	command.Dir, command.Env = c.home, append(env, "PATH="+c.home, "HOME="+c.home, "KUBECONFIG="+filepath.Join(c.home, "kubeconfig"))
+	command.Dir, command.Env = c.home, append([]string{"PATH=" + c.home, "HOME=" + c.home, "KUBECONFIG=" + filepath.Join(c.home, "kubeconfig")}, env...)
 	return command
 }
 

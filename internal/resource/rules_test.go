@@ -123,3 +123,22 @@ func TestTheDoorKnowsTheEnginesLearnersAndSamplers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDoorAdmitsEveryShapeOfCohortThatWorks(t *testing.T) {
+	ofCohort := []string{"id: [id]", "term: term", "history: {}"}
+	ofOutcome := []string{"column: status", "dropout: [left]", "stayed: [done]", "degreeTerm: degree", "noGraduates: true"}
+	subset := func(fields []string, bits int) (chosen string) {
+		for i, field := range fields {
+			if bits>>i&1 == 1 {
+				chosen += field + ", "
+			}
+		}
+		return chosen
+	}
+	for bits := range 1 << (len(ofCohort) + len(ofOutcome)) {
+		fields := "cohort: {path: a, " + subset(ofCohort, bits) + "outcome: {" + subset(ofOutcome, bits>>len(ofCohort)) + "}}"
+		if atTheDoor, byTheOperator := judge(t, fields); byTheOperator == nil && atTheDoor != nil {
+			t.Errorf("%s works, and is refused: %v", fields, atTheDoor)
+		}
+	}
+}
