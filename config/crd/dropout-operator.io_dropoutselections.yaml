@@ -3074,8 +3074,8 @@ spec:
           message: must list the statuses that mean the student left
           rule: '!has(self.spec.cohort.outcome.column) || size(self.spec.cohort.outcome.column)
             == 0 || has(self.spec.cohort.outcome.dropout) || has(self.spec.cohort.history)
-            && has(self.spec.cohort.outcome.stayed) || has(self.status) && has(self.status.conditions)
-            && self.status.conditions.exists(c, c.reason == ''InvalidSpec'')'
+            || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
+            c.reason == ''InvalidSpec'')'
         - fieldPath: .spec.selection.confidence
           message: must be from 50% to below 100%, such as 90%
           rule: '!has(self.spec.selection) || !has(self.spec.selection.confidence)
