@@ -54,6 +54,7 @@ func (s *Study) recall(result *Result) error {
 	if !s.cohort.HasIDs() {
 		return nil
 	}
+	var draws []summary.Draw
 	for i, run := range s.request.Earlier {
 		past, err := listing.ReadPast(run.Scores, run.Summary.Groups != nil)
 		if err != nil {
@@ -67,10 +68,19 @@ func (s *Study) recall(result *Result) error {
 			}
 		}
 		term := run.Summary.Cohort.RosterTerm
-		if judged := past.Judge(s.cohort.Outcomes(term)); judged.Students > 0 {
+		outcomes, reached := s.cohort.Outcomes(term), s.contacts[s.cohort.Spelling(term)]
+		if judged := past.Judge(outcomes); judged.Students > 0 {
 			judged.Run, judged.Term = run.Run, term
+			if len(reached) > 0 {
+				judged.Contacts = past.Contacts(outcomes, reached)
+			}
 			result.Summary.TrackRecord = append(result.Summary.TrackRecord, judged)
 		}
+		if draw := past.Draw(outcomes, reached); draw.Drawn.Students > 0 && draw.NotDrawn.Students > 0 {
+			draw.Run, draw.Term = run.Run, term
+			draws = append(draws, draw)
+		}
 	}
+	result.Summary.Lottery = s.lottery(result.Ranking, draws)
 	return nil
 }

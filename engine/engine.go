@@ -3,9 +3,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
@@ -56,6 +58,7 @@ type Study struct {
 	procedure *selection.Procedure
 	units     []*unit
 	findings  []summary.Finding
+	contacts  contactLog
 	threads   int
 }
 
@@ -79,14 +82,17 @@ func Prepare(ctx context.Context, request Request) (*Study, error) {
 		return nil, err
 	}
 	request.Earlier = before(c, request)
-	s := &Study{request: request, cohort: c, findings: slices.Clone(c.Findings)}
+	s := &Study{request: request, cohort: c, findings: slices.Concat(c.Findings, withheldFinding(c.Withheld))}
+	if s.contacts, err = s.readContacts(ctx); err != nil {
+		return nil, err
+	}
 	if previous := s.previous(); previous != nil {
 		s.findings = append(s.findings, s.CheckAgainst(previous.Summary)...)
 	}
 	if s.procedure, err = selection.New(request.Selection, len(c.Labelled)); err != nil {
 		return nil, err
 	}
-	if err := s.checkQuotas(); err != nil {
+	if err := cmp.Or(s.checkQuotas(), c.RequireSplittable()); err != nil {
 		return nil, err
 	}
 	if err := s.plan(); err != nil {
@@ -100,6 +106,9 @@ func Prepare(ctx context.Context, request Request) (*Study, error) {
 func Validate(c spec.Cohort, s spec.Selection) error {
 	if err := c.Validate(); err != nil {
 		return err
+	}
+	if s.Lottery != "" && len(c.ID) == 0 {
+		return badinput.Errorf("selection.lottery needs cohort.id, to see later what became of the students in the draw")
 	}
 	_, err := selection.New(s, 0)
 	return err

@@ -18,19 +18,17 @@ func (r *Result) Files() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := r.Ranking.ListSheet()
-	workbook, err := list.XLSX()
+	files, err := r.lists()
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{
+	maps.Copy(files, map[string][]byte{
 		"model.json":      model,
-		"list.csv":        list.CSV(),
-		"list.xlsx":       workbook,
 		"scores.csv":      r.Ranking.ScoreSheet().CSV(),
+		"features.csv":    r.Ranking.FeaturesCSV(),
 		"leaderboard.csv": sheetOf(&r.Summary, leaderboard).CSV(),
 		"test.csv":        sheetOf(&r.Summary, testTable).CSV(),
-	}
+	})
 	optional := map[string]table.Sheet{"forecasts.csv": sheetOf(&r.Summary, forecastTable), "repeats.csv": sheetOf(&r.Summary, repeatsTable)}
 	for name, sheet := range optional {
 		if len(sheet.Rows) > 0 {

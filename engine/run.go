@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/model"
@@ -19,6 +20,9 @@ type Result struct {
 	Summary summary.Run
 	Model   *model.File
 	Ranking *listing.Ranking
+	// Run and Created, if the caller sets them, tell the readers of a workbook which list they hold.
+	Run     string
+	Created time.Time
 }
 
 // Run selects, tests and lists. Tasks that have a checkpoint are not repeated.
@@ -39,6 +43,7 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 	for _, u := range s.units {
 		predictor := *u.published().Predictor
 		predictor.Typical = explain.Typical(s.cohort, u.problems[0].Rows, u.problems[0].Seed)
+		predictor.Marks = explain.Marks(s.cohort, u.problems[0].Rows, u.problems[0].Seed)
 		predictors[u.name] = &predictor
 	}
 	list, err := listing.Make(ctx, s.cohort, predictors, s.limits())

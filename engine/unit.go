@@ -65,7 +65,7 @@ func (s *Study) plan() error {
 
 func (s *Study) limits() listing.Limits {
 	asked := s.request.Selection
-	return listing.Limits{Capacity: asked.Capacity, Quotas: asked.Quotas, Confidence: asked.Confidence.Share(), Fill: s.procedure.FillsCapacity(), Seed: asked.Seed}
+	return listing.Limits{Capacity: asked.Capacity, Quotas: asked.Quotas, Confidence: asked.Confidence.Share(), Fill: s.procedure.FillsCapacity(), Seed: asked.Seed, Lottery: asked.Lottery}
 }
 
 // checkQuotas refuses a quota for a value that no row has, which would otherwise limit nobody.

@@ -18,6 +18,8 @@ type Limits struct {
 	Confidence float64
 	// Fill is true when no coverage was asked for, so that a capacity is to be used in full.
 	Fill bool
+	// Lottery is the places at the end of the list that are drawn, if any.
+	Lottery spec.Capacity
 	// Seed breaks ties between equal scores.
 	Seed int64
 }

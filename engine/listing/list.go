@@ -31,6 +31,8 @@ func Make(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, li
 	for name := range predictors {
 		r.Cuts[name] = r.raise(name, limits)
 	}
+	r.withhold()
+	r.draw(limits)
 	return r.expect(sizes), nil
 }
 

@@ -2,12 +2,10 @@ package listing
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
-	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
 // Past is an earlier ranking, by each student's key.
@@ -17,18 +15,19 @@ type Past map[string]Verdict
 type Verdict struct {
 	Risk   float64
 	Listed bool
+	Place  Place
 }
 
 // Past returns the ranking as a later run will see it.
 func (r *Ranking) Past() Past {
 	past := make(Past, len(r.Students))
 	for _, s := range r.Students {
-		past[r.Cohort.Key(s.Row)] = Verdict{s.Risk, s.Listed}
+		past[r.Cohort.Key(s.Row)] = Verdict{s.Risk, s.Listed, s.Place}
 	}
 	return past
 }
 
-// ReadPast reads a scores.csv, whose last columns are listed and risk.
+// ReadPast reads a scores.csv.
 func ReadPast(scores []byte, grouped bool) (Past, error) {
 	lines, err := ranked.Read(scores, grouped)
 	if err != nil {
@@ -36,16 +35,20 @@ func ReadPast(scores []byte, grouped bool) (Past, error) {
 	}
 	past := make(Past, len(lines))
 	for _, line := range lines {
-		if len(line.Rest) != 2 {
-			return nil, ranked.ErrMalformed
+		if past[line.Key()], err = ReadVerdict(line); err != nil {
+			return nil, err
 		}
-		risk, err := strconv.ParseFloat(line.Rest[1], 64)
-		if err != nil {
-			return nil, ranked.ErrMalformed
-		}
-		past[strings.Join(line.ID, records.KeySeparator)] = Verdict{risk, line.Rest[0] == "true"}
 	}
 	return past, nil
+}
+
+// ReadVerdict reads one line of a scores.csv.
+func ReadVerdict(line ranked.Line) (Verdict, error) {
+	risk, err := strconv.ParseFloat(line.Cell("risk"), 64)
+	if err != nil {
+		return Verdict{}, ranked.ErrMalformed
+	}
+	return Verdict{risk, line.Cell("listed") == "true", Place(line.Cell("place"))}, nil
 }
 
 // Judge compares the ranking with who then left. Students whose outcome is unknown do not count.

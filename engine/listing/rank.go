@@ -22,6 +22,8 @@ type Student struct {
 	Rank        int
 	Score, Risk float64
 	Listed      bool
+	// Place is empty when the cut alone decided.
+	Place Place
 	// Reasons are what raised a listed student's score most, in plain words.
 	Reasons []string
 	// ListedBefore is true when the last published list held the student too.
@@ -41,6 +43,8 @@ type Ranking struct {
 	Unseen int
 	// HasPrevious is true when there is an earlier list for ListedBefore to refer to.
 	HasPrevious bool
+
+	hasPlaces bool // whether anything but the cut could decide
 }
 
 func (r *Ranking) everyone() []*Student {

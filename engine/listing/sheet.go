@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,15 @@ type column struct {
 }
 
 // ListSheet is list.csv: the listed students, with what a counsellor needs.
-func (r *Ranking) ListSheet() table.Sheet {
+func (r *Ranking) ListSheet() table.Sheet { return r.ListSheetOf(r.Listed()) }
+
+// Listed returns the listed students, by group and then by rank.
+func (r *Ranking) Listed() []*Student {
+	return slices.DeleteFunc(r.everyone(), func(s *Student) bool { return !s.Listed })
+}
+
+// ListSheetOf is the rows of list.csv for some of the listed students.
+func (r *Ranking) ListSheetOf(students []*Student) table.Sheet {
 	columns := append(r.ranked(),
 		column{"reasons", false, func(s *Student) string { return strings.Join(s.Reasons, " | ") }},
 		column{"risk", true, func(s *Student) string { return strconv.FormatFloat(s.Risk, 'f', 3, 64) }},
@@ -24,21 +33,30 @@ func (r *Ranking) ListSheet() table.Sheet {
 	if r.HasPrevious {
 		columns = append(columns, column{"listedBefore", false, func(s *Student) string { return strconv.FormatBool(s.ListedBefore) }})
 	}
-	if r.Cohort.Quota != nil {
-		columns = append(columns, attribute(*r.Cohort.Quota))
+	copied := r.Cohort.Carry
+	if quota := r.Cohort.Quota; quota != nil {
+		at := slices.IndexFunc(copied, func(a records.Attribute) bool { return table.Fold(a.Name) == table.Fold(quota.Name) })
+		if at >= 0 { // the carried one is spelled as exported
+			quota, copied = &copied[at], slices.Delete(slices.Clone(copied), at, at+1)
+		}
+		columns = append(columns, attribute(*quota))
 	}
-	for _, carried := range r.Cohort.Carry {
+	for _, carried := range copied {
 		columns = append(columns, attribute(carried))
 	}
-	return r.sheet(columns, func(s *Student) bool { return s.Listed })
+	return sheetOf(columns, students)
 }
 
 // ScoreSheet is scores.csv: the whole roster.
 func (r *Ranking) ScoreSheet() table.Sheet {
-	return r.sheet(append(r.ranked(),
+	columns := append(r.ranked(),
 		column{"listed", false, func(s *Student) string { return strconv.FormatBool(s.Listed) }},
 		column{"risk", true, func(s *Student) string { return exact(s.Risk) }},
-	), func(*Student) bool { return true })
+	)
+	if r.hasPlaces {
+		columns = append(columns, column{"place", false, func(s *Student) string { return string(s.Place) }})
+	}
+	return sheetOf(columns, r.everyone())
 }
 
 // ranked is how both sheets begin.
@@ -63,19 +81,21 @@ func attribute(a records.Attribute) column {
 // exact keeps every digit, so that a score compares with the threshold as it did here.
 func exact(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
-func (r *Ranking) sheet(columns []column, keep func(*Student) bool) table.Sheet {
+func sheetOf(columns []column, students []*Student) table.Sheet {
 	var sheet table.Sheet
 	for _, c := range columns {
 		sheet.Header, sheet.Numeric = append(sheet.Header, c.name), append(sheet.Numeric, c.numeric)
 	}
-	for i := range r.Students {
-		if s := &r.Students[i]; keep(s) {
-			row := make([]string, len(columns))
-			for j, c := range columns {
-				row[j] = c.value(s)
-			}
-			sheet.Rows = append(sheet.Rows, row)
-		}
+	for _, s := range students {
+		sheet.Rows = append(sheet.Rows, rowOf(columns, s))
 	}
 	return sheet
+}
+
+func rowOf(columns []column, s *Student) []string {
+	row := make([]string, len(columns))
+	for j, c := range columns {
+		row[j] = c.value(s)
+	}
+	return row
 }

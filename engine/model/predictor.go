@@ -30,6 +30,8 @@ type Predictor struct {
 	// Typical holds, by feature name, what a reason compares a student with. It lacks the features
 	// that all students of a term share.
 	Typical map[string]string `json:"typical,omitempty"`
+	// Marks is nil in a model that knows only what is typical.
+	Marks *Marks `json:"marks,omitempty"`
 	// Members are averaged. Only a blend has more than one.
 	Members []Member `json:"members"`
 }

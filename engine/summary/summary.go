@@ -17,6 +17,8 @@ type Run struct {
 	Findings []Finding `json:"findings,omitempty"`
 	// TrackRecord is how earlier published lists turned out, newest first.
 	TrackRecord []TermResult `json:"trackRecord,omitempty"`
+	// Lottery is nil unless this list or an earlier one had a draw.
+	Lottery *Lottery `json:"lottery,omitempty"`
 }
 
 // Holds returns the findings that hold the run.
@@ -127,4 +129,6 @@ type TermResult struct {
 	// ShareFor80 is the share of the roster, from the top, that held 80% of the leavers.
 	ShareFor80 float64 `json:"shareFor80"`
 	ROCAUC     float64 `json:"rocAuc"`
+	// Contacts is nil unless cohort.contacts has rows for the list's term.
+	Contacts *Contacts `json:"contacts,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 var list = Sheet{
 	Header:  []string{"id", "=name", "score"},
 	Numeric: []bool{false, false, true},
+	About:   []Note{{"What it is", "=A list."}},
 	Rows:    [][]string{{"007", "José, Jr", "-0.125"}, {"-8", "=1+1", ""}},
 }
 
@@ -21,12 +22,14 @@ func TestSheetAsCSV(t *testing.T) {
 
 func TestSheetAsXLSX(t *testing.T) {
 	saved := tabletest.Must(list.XLSX())
-	if !bytes.Equal(saved, tabletest.Must(list.XLSX())) {
-		t.Error("the same sheet gave other bytes")
+	for range 20 {
+		if !bytes.Equal(saved, tabletest.Must(list.XLSX())) {
+			t.Fatal("the same sheet gave other bytes")
+		}
 	}
 	book := tabletest.Must(excelize.OpenReader(bytes.NewReader(saved)))
-	equal(t, tabletest.Must(book.GetRows("Sheet1")), [][]string{list.Header, list.Rows[0], list.Rows[1][:2]})
-	equal(t, tabletest.Must(book.GetCellFormula("Sheet1", "B3")), "")
-	equal(t, tabletest.Must(book.GetCellType("Sheet1", "A2")), excelize.CellTypeInlineString)
-	equal(t, tabletest.Must(book.GetCellType("Sheet1", "C2")), excelize.CellTypeUnset) // a number
+	equal(t, tabletest.Must(book.GetRows("List")), [][]string{list.Header, list.Rows[0], list.Rows[1][:2]})
+	equal(t, tabletest.Must(book.GetCellFormula("List", "B3")), "")
+	equal(t, tabletest.Must(book.GetCellType("List", "A2")), excelize.CellTypeInlineString)
+	equal(t, tabletest.Must(book.GetCellType("List", "C2")), excelize.CellTypeUnset) // a number
 }

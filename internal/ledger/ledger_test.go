@@ -11,7 +11,6 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 	"github.com/dropout-operator/dropout-operator/internal/storage/faulty"
@@ -247,15 +246,26 @@ func TestScratch(t *testing.T) {
 }
 
 func TestTop(t *testing.T) {
-	top := func(list string, groups map[string]*summary.Selection, limit int) ([]ranked.Line, error) {
+	type entry struct {
+		Group string
+		ID    []string
+		Rank  int
+		Score float64
+	}
+	top := func(list string, groups map[string]*summary.Selection, limit int) ([]entry, error) {
 		book, run := ledger.New(storage.Folder(t.TempDir()), ""), manifest("t", "", "", 1)
 		run.Groups = groups
-		return book.Top(t.Context(), must(book.Commit(t.Context(), *run, map[string][]byte{ledger.ListFile: []byte("\ufeff" + list)})), limit)
+		lines, err := book.Top(t.Context(), must(book.Commit(t.Context(), *run, map[string][]byte{ledger.ListFile: []byte("\ufeff" + list)})), limit)
+		var entries []entry
+		for _, line := range lines {
+			entries = append(entries, entry{line.Group, line.ID, line.Rank, line.Score})
+		}
+		return entries, err
 	}
 	equal(t, must(top("\"a,b\",rank,rank,score,reasons\n001,'=x,1,0.9,\"a\nb\"\n002,y,2,0.5,\n003,z,3,0.4,\n", nil, 2)),
-		[]ranked.Line{{ID: []string{"001", "=x"}, Rank: 1, Score: 0.9, Rest: []string{"a\nb"}}, {ID: []string{"002", "y"}, Rank: 2, Score: 0.5, Rest: []string{""}}})
+		[]entry{{ID: []string{"001", "=x"}, Rank: 1, Score: 0.9}, {ID: []string{"002", "y"}, Rank: 2, Score: 0.5}})
 	equal(t, must(top("group,id,rank,score\n9,a,1,0.9\n9,b,2,0.8\n10,c,1,0.7\n", map[string]*summary.Selection{"9": {}, "10": {}}, 2)),
-		[]ranked.Line{{Group: "9", ID: []string{"a"}, Rank: 1, Score: 0.9, Rest: []string{}}, {Group: "10", ID: []string{"c"}, Rank: 1, Score: 0.7, Rest: []string{}}})
+		[]entry{{Group: "9", ID: []string{"a"}, Rank: 1, Score: 0.9}, {Group: "10", ID: []string{"c"}, Rank: 1, Score: 0.7}})
 	equal(t, must(top("row,rank,score\n", nil, 5)), nil)
 	for _, list := range []string{"", "id,score\n", "id,rank,score\nMARKER\n", "id,rank,score\n1,MARKER,1\n"} {
 		if _, err := top(list, nil, 5); !badinput.Is(err) || strings.Contains(err.Error(), "MARKER") {

@@ -41,6 +41,8 @@ type Input struct {
 	storage.Object
 	// SHA256 is known once the object has been read.
 	SHA256 string `json:"sha256,omitempty"`
+	// OfOffice is true for a file that the counselling office keeps. A change in it makes no new export.
+	OfOffice bool `json:"ofOffice,omitempty"`
 }
 
 // File is one of a run's files.

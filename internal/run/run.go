@@ -102,6 +102,7 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 		return nil, err
 	}
 	result.Summary.Findings = append(result.Summary.Findings, study.past.findings...)
+	result.Run, result.Created = string(a.id), time.Now().UTC()
 	files, err := result.Files()
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func (a attempt) make(ctx context.Context) (*ledger.Manifest, error) {
 	return a.ledger.Commit(ctx, ledger.Manifest{
 		ID:             a.id,
 		Term:           a.offer.Term,
-		Created:        time.Now().UTC(),
+		Created:        result.Created,
 		ProductVersion: version.String(),
 		Spec:           a.offer.Spec,
 		Inputs:         study.inputs,

@@ -58,8 +58,10 @@ func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term 
 	if cohort.History != nil {
 		sources = append(sources, source{"history.students", cohort.History.Students})
 	}
+	ofRegistrar := len(sources)
+	sources = append(sources, source{"withhold", cohort.Withhold}, source{"contacts", cohort.Contacts})
 	var inputs []ledger.Input
-	for _, s := range sources {
+	for i, s := range sources {
 		if s.pattern == "" || slices.ContainsFunc(inputs, func(input ledger.Input) bool { return input.Path == s.pattern }) {
 			continue
 		}
@@ -70,7 +72,7 @@ func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term 
 			return nil, err
 		}
 		for _, object := range objects {
-			inputs = append(inputs, ledger.Input{Path: s.pattern, Object: object})
+			inputs = append(inputs, ledger.Input{Path: s.pattern, Object: object, OfOffice: i >= ofRegistrar})
 		}
 	}
 	return inputs, nil

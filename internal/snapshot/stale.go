@@ -60,9 +60,12 @@ func (o Offer) RequireNew(runs []*ledger.Manifest, latest ledger.Latest) error {
 	return nil
 }
 
-// Same reports whether two snapshots are known to have the same content.
+// Same reports whether two snapshots are known to hold the same exports.
 func Same(a, b []ledger.Input) bool {
-	return slices.EqualFunc(a, b, func(a, b ledger.Input) bool {
+	exported := func(inputs []ledger.Input) []ledger.Input {
+		return slices.DeleteFunc(slices.Clone(inputs), func(input ledger.Input) bool { return input.OfOffice })
+	}
+	return slices.EqualFunc(exported(a), exported(b), func(a, b ledger.Input) bool {
 		return a.Key == b.Key && a.ETag == b.ETag || a.SHA256 != "" && a.SHA256 == b.SHA256
 	})
 }

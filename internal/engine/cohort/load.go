@@ -69,7 +69,7 @@ func request(source records.Source, s spec.Cohort, o Options) (records.Request, 
 	}
 	return records.Request{
 		Source: source, Schema: records.NewSchema(s, o.QuotaColumn), Uses: records.SpecUses(s, o.QuotaColumn), Format: s.Format,
-		Path: s.Path, Test: s.Test, Roster: s.Roster, Students: cmp.Or(s.History, &spec.History{}).Students, AsOf: o.AsOf,
+		Path: s.Path, Test: s.Test, Roster: s.Roster, Withhold: s.Withhold, Students: cmp.Or(s.History, &spec.History{}).Students, AsOf: o.AsOf,
 	}, s.Validate()
 }
 

@@ -20,6 +20,7 @@ type Feature struct {
 	Categorical bool `json:"categorical,omitempty"`
 	// Levels are the categories, sorted.
 	Levels []string `json:"levels,omitempty"`
+	Wording
 }
 
 // Frame is every row of a cohort, as named features in a fixed order. NaN means missing.

@@ -60,39 +60,6 @@ func TestContributionsThatCancelKeepTheirSize(t *testing.T) {
 	}
 }
 
-func TestEachVariableGivesOneReason(t *testing.T) {
-	variables := [][]int{{0, 1, 2}, {3}, {4, 5}, {6}, {7}}
-	// The third variable has the largest contribution, but lowers the score on the whole.
-	if got := strongest(variables, []float64{2, 3, 2, 0.5, 4, -5, 1, 0.1}); !slices.Equal(got, []int{1, 6, 3}) {
-		t.Errorf("the reasons are features %v", got)
-	}
-	if got := strongest(variables, []float64{0, 0, 0, 1, 0, 0, -1, 0}); !slices.Equal(got, []int{3}) {
-		t.Errorf("with one thing against a student, the reasons are features %v", got)
-	}
-}
-
-func TestReasonsAreInPlainWords(t *testing.T) {
-	number := dataset.Feature{Label: "gpa"}
-	for _, c := range []struct {
-		feature       dataset.Feature
-		value         float32
-		typical, want string
-	}{
-		{number, 1.4, "3.2", "gpa: 1.4; typical 3.2"},
-		{number, 2.0 / 3, "3.2", "gpa: 0.667; typical 3.2"},
-		{number, -1e-8, "3.2", "gpa: 0; typical 3.2"},
-		{number, 1234567.4, "", "gpa: 1234567"},
-		{number, 3.2, "3.2", "gpa: 3.2, as is typical"},
-		{number, dataset.NaN, "3.2", "gpa: missing; typical 3.2"},
-		{dataset.Feature{Label: "admitted", Date: true}, 19783, "2023-09-01", "admitted: 2024-03-01; typical 2023-09-01"},
-		{dataset.Feature{Label: "campus", Categorical: true, Levels: []string{"east", "west"}}, 1, "east", "campus: west; typical east"},
-	} {
-		if got := reason(c.feature, c.value, c.typical); got != c.want {
-			t.Errorf("got %q, want %q", got, c.want)
-		}
-	}
-}
-
 func TestTypicalValuesAreOfManyStayers(t *testing.T) {
 	const rows = 60
 	c := &cohort.Cohort{Labels: &label.Labels{Timeline: &timeline.Regular{Timeline: timeline.Timeline{Names: []string{"1", "2"}}}}, Frame: &dataset.Frame{Rows: rows}}

@@ -11,9 +11,10 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 )
 
-const mostReasons = 3
+// leastPush is the share of all that raised a score which a variable needs to be a reason for it.
+const leastPush = 0.05
 
-// Reasons gives each listed student the variables that raised their score most.
+// Reasons gives each listed student what raised their score most, of that which marks them out.
 func Reasons(ctx context.Context, ranking *listing.Ranking) error {
 	listed := map[string][]*listing.Student{}
 	for i := range ranking.Students {
@@ -26,43 +27,60 @@ func Reasons(ctx context.Context, ranking *listing.Ranking) error {
 		if err != nil {
 			return err
 		}
-		if err := giveReasons(ctx, predictor, ranking.Cohort.Frame, listed[group]); err != nil {
+		if err := newTeller(predictor, ranking.Cohort.Layout.Labels, ranking.Cohort.Frame).giveReasons(ctx, listed[group]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func giveReasons(ctx context.Context, p *model.Predictor, frame *dataset.Frame, students []*listing.Student) error {
+func (t teller) giveReasons(ctx context.Context, students []*listing.Student) error {
 	rows := make([]int32, len(students))
 	for i, s := range students {
 		rows[i] = s.Row
 	}
-	// Values are read from the frame, which still knows the categories that training never saw.
-	inFrame := make(map[string]int, len(frame.Features))
-	for j, feature := range frame.Features {
-		inFrame[feature.Name] = j
-	}
-	variables := byVariable(p)
-	return eachBatch(ctx, p, frame, rows, func(batch int, values [][]float64) {
+	variables := byVariable(t.predictor)
+	return eachBatch(ctx, t.predictor, t.frame, rows, func(batch int, values [][]float64) {
 		for i, contributions := range values {
 			student := students[batch*batchRows+i]
-			student.Reasons = nil
-			for _, j := range strongest(variables, contributions) {
-				name := p.Features[j].Name
-				at := inFrame[name]
-				student.Reasons = append(student.Reasons, reason(frame.Features[at], frame.Values[at][student.Row], p.Typical[name]))
-			}
+			student.Reasons = t.reasons(student.Row, variables, contributions)
 		}
 	})
 }
 
+// reasons tells each variable that raised a row's score by the feature that raised it most, of those
+// that mark the student out. Three forms of one grade would be one reason told three times.
+func (t teller) reasons(row int32, variables [][]int, contributions []float64) (reasons []string) {
+	pushes, raised := pushesOf(variables, contributions), 0.0
+	for _, p := range pushes {
+		raised += max(0, p.total)
+	}
+	var topics []string
+	for _, p := range pushes {
+		if p.total <= leastPush*raised || len(reasons) == listing.MostReasons {
+			break
+		}
+		for _, j := range p.features {
+			feature, _ := t.value(t.predictor.Features[j].Name, row)
+			if contributions[j] > 0 && !slices.Contains(topics, feature.Topic) && t.marksOut(feature.Name, row) {
+				reasons, topics = append(reasons, t.tell(feature.Name, row)), append(topics, cmp.Or(feature.Topic, feature.Name))
+				break
+			}
+		}
+	}
+	return reasons
+}
+
 // byVariable returns the indexes of each variable's features, of those that tell students apart.
 func byVariable(p *model.Predictor) [][]int {
+	return grouped(p.Features, p.TellsApart)
+}
+
+func grouped(features []dataset.Feature, keep func(dataset.Feature) bool) [][]int {
 	var variables [][]int
 	position := map[string]int{}
-	for j, feature := range p.Features {
-		if !p.TellsApart(feature) {
+	for j, feature := range features {
+		if !keep(feature) {
 			continue
 		}
 		if _, known := position[feature.Variable]; !known {
@@ -74,41 +92,23 @@ func byVariable(p *model.Predictor) [][]int {
 	return variables
 }
 
-// strongest finds the variables whose features together raised a score most, and returns the
-// leading feature of each. Three forms of one grade would be one reason told three times.
-func strongest(variables [][]int, contributions []float64) []int {
-	type push struct {
-		feature int
-		total   float64
-	}
-	var pushes []push
-	for _, features := range variables {
-		p := push{feature: features[0]}
-		for _, j := range features {
-			p.total += contributions[j]
-			if contributions[j] > contributions[p.feature] {
-				p.feature = j
-			}
-		}
-		if p.total > 0 {
-			pushes = append(pushes, p)
-		}
-	}
-	slices.SortStableFunc(pushes, func(a, b push) int { return cmp.Compare(b.total, a.total) })
-	leading := make([]int, min(len(pushes), mostReasons))
-	for i := range leading {
-		leading[i] = pushes[i].feature
-	}
-	return leading
+// push is what one variable added to a score.
+type push struct {
+	total float64
+	// features are the variable's, from the one that raised the score most.
+	features []int
 }
 
-func reason(feature dataset.Feature, value float32, typical string) string {
-	own := spell(feature, value)
-	switch typical {
-	case "":
-		return feature.Label + ": " + own
-	case own:
-		return feature.Label + ": " + own + ", as is typical"
+// pushesOf returns every variable's push, from the one that raised the score most.
+func pushesOf(variables [][]int, contributions []float64) []push {
+	pushes := make([]push, len(variables))
+	for i, features := range variables {
+		for _, j := range features {
+			pushes[i].total += contributions[j]
+		}
+		pushes[i].features = slices.Clone(features)
+		slices.SortStableFunc(pushes[i].features, func(a, b int) int { return cmp.Compare(contributions[b], contributions[a]) })
 	}
-	return feature.Label + ": " + own + "; typical " + typical
+	slices.SortStableFunc(pushes, func(a, b push) int { return cmp.Compare(b.total, a.total) })
+	return pushes
 }

@@ -82,6 +82,8 @@ func spell(feature dataset.Feature, value float32) string {
 		return "yes"
 	case feature.YesNo && value == 0:
 		return "no"
+	case feature.Share:
+		return percent(number)
 	case feature.Date:
 		return time.Unix(0, 0).UTC().AddDate(0, 0, int(math.Floor(number))).Format(time.DateOnly)
 	case math.Abs(number) < 1e-6: // what rounding leaves of a difference of equals

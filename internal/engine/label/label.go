@@ -44,6 +44,8 @@ type Labels struct {
 	// Enrolment, by row, indexes the records' enrolments, and Careers are by student. Only a history has them.
 	Enrolment []int32
 	Careers   []Career
+	// Withheld is nil without cohort.withhold.
+	Withheld *records.Withheld
 
 	keys  []string // by student
 	known []known
@@ -63,7 +65,7 @@ func (rules Rules) Apply(r *records.Records, terms *timeline.Regular) (*Labels, 
 	if err != nil {
 		return nil, err
 	}
-	l.Timeline, l.keys = terms, r.Keys
+	l.Timeline, l.Withheld, l.keys = terms, r.Withheld, r.Keys
 	for _, k := range l.known {
 		l.Census[k.term].count(k.left)
 	}
@@ -71,6 +73,15 @@ func (rules Rules) Apply(r *records.Records, terms *timeline.Regular) (*Labels, 
 		l.Census[term+1].Before, l.Census[term+1].Due = before.Students, before.Students-before.Graduates
 	}
 	return l, nil
+}
+
+// Directory finds the cohort's students by their ids.
+func (l *Labels) Directory() *records.Directory {
+	keys := make(map[string]bool, len(l.keys))
+	for _, key := range l.keys {
+		keys[key] = true
+	}
+	return records.NewDirectory(keys)
 }
 
 // Age is the years from a row's term to the roster's.

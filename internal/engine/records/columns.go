@@ -57,6 +57,7 @@ func (s Schema) uses() []use {
 		{field: "cohort.calendar.seasonColumn", names: []string{s.Calendar.SeasonColumn}, role: "term", read: true},
 		{field: "cohort.outcome.column", names: []string{s.Outcome.Column}, role: "outcome", read: true},
 		{field: "cohort.outcome.degreeTerm", names: []string{s.Outcome.DegreeTerm}, role: "outcome", read: true},
+		{field: "cohort.splitBy", names: []string{s.SplitBy}, role: "carried", read: true},
 		{field: "cohort.carry", names: s.Carry, role: "carried", read: true},
 		{field: "cohort.rowKey", names: s.RowKey, read: true},
 		{field: "cohort.groupBy", names: []string{s.GroupBy}, read: true},
@@ -73,6 +74,7 @@ func SpecUses(s spec.Cohort, quota string) Uses {
 	fields := append(NewSchema(s, quota).uses(), protected,
 		use{field: "cohort.exclude", names: s.Exclude, role: "excluded"},
 		use{field: "cohort.include", names: s.Include},
+		use{field: "cohort.labels", names: slices.Sorted(maps.Keys(s.Labels))},
 		use{field: "cohort.categorical", names: s.Categorical},
 		use{field: "cohort.history.knownAtStart", names: cmp.Or(s.History, &spec.History{}).KnownAtStart},
 		use{field: "cohort.checks.allowColumns", names: cmp.Or(s.Checks, &spec.Checks{}).AllowColumns},
@@ -173,6 +175,7 @@ func (u Uses) describe(r *Records) (columns []Column) {
 			}
 			// A label takes its capitals from the spec, so that saving the file another way changes nothing.
 			label := strings.Join(strings.Fields(strings.ReplaceAll(cmp.Or(append(included, table.Fold(c.Name))...), "_", " ")), " ")
+			label = cmp.Or(r.Schema.Labels.Of(c.Name).Name, label)
 			columns = append(columns, Column{summary.Column{Name: c.Name, Kind: string(c.Kind), Role: role, YesNo: yesNo(c)}, label, t.Field})
 		}
 	}

@@ -6,13 +6,11 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
 )
 
 // Key is columns of codes that together tell rows apart.
 type Key []Attribute
-
-// KeySeparator joins the values of several id columns into a key's text.
-const KeySeparator = "\x1f"
 
 // Key returns the named columns as a key.
 func (s *Sheet) Key(names []string) (Key, error) {
@@ -54,7 +52,7 @@ func (k Key) Text(row int32) string {
 	for i := range k {
 		values[i] = k[i].At(row)
 	}
-	return strings.Join(values, KeySeparator)
+	return strings.Join(values, ranked.KeySeparator)
 }
 
 // Order returns the rows sorted by key, and equal ones in the file's order. It is a radix sort.

@@ -32,11 +32,20 @@ type Request struct {
 	AsOf string
 	// Until only hides the rows of later terms, which are registrations for terms to come.
 	Until string
+	// Withhold is the file cohort.withhold, if any.
+	Withhold string
+
+	withheld *Withheld
 }
 
 // Read reads and joins a snapshot's files.
 func (q Request) Read(ctx context.Context) (*Records, error) {
 	q.Format.Missing = slices.Concat(q.Schema.Missing, q.Format.Missing)
+	withheld, err := q.readWithheld(ctx)
+	if err != nil {
+		return nil, err
+	}
+	q.withheld = withheld
 	sheet, continuing, err := q.readAsOf(ctx)
 	if badinput.Is(err) && q.Students != "" { // name the other file's faults too
 		_, more := q.withID(q.Schema.StudentsID).read(ctx, q.Students, nil)
@@ -47,7 +56,7 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 	}
 	main := &Table{Sheet: sheet, Field: Main}
 	main.count(FromPath, sheet.Rows)
-	r := &Records{Schema: q.Schema, Tables: []*Table{main}, AsOf: q.AsOf, Continuing: continuing}
+	r := &Records{Schema: q.Schema, Tables: []*Table{main}, AsOf: q.AsOf, Continuing: continuing, Withheld: withheld}
 	r.Keys, err = q.identify(main)
 	if err != nil {
 		return nil, err
@@ -126,7 +135,7 @@ func (q Request) readKeys(ctx context.Context, path string) (*Sheet, Key, error)
 func (q Request) readOnly(ctx context.Context, path string, names []string, o table.Options) (*Sheet, error) {
 	o.Format, o.Aliases = q.Format, q.Schema.Aliases
 	o.Skip = func(name string) bool { return !table.Among(names, name) }
-	return ReadSheet(ctx, q.Source, path, o)
+	return q.readSheet(ctx, path, o)
 }
 
 // read reads the rows of a file for which keep holds, or all.
@@ -135,7 +144,7 @@ func (q Request) read(ctx context.Context, path string, keep func(row int) bool)
 	verbatim := slices.Concat(s.KeyColumns(), s.Carry, []string{s.Outcome.DegreeTerm})
 	verbatim = slices.DeleteFunc(verbatim, func(name string) bool { return table.Fold(name) == table.Fold(s.Outcome.Column) })
 	categorical := slices.Concat(q.Uses.categorical, s.RowKey, []string{s.Outcome.Column})
-	return ReadSheet(ctx, q.Source, path, table.Options{
+	return q.readSheet(ctx, path, table.Options{
 		Format: q.Format, Aliases: s.Aliases, Keep: keep, Skip: q.Uses.skips, Verbatim: verbatim, Numeric: q.Uses.numeric,
 		Categorical: slices.DeleteFunc(categorical, func(name string) bool { return table.Among(verbatim, name) }),
 	})

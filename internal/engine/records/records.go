@@ -29,6 +29,8 @@ type Records struct {
 	// who have records after it.
 	AsOf       string
 	Continuing map[string]bool
+	// Withheld is nil without cohort.withhold.
+	Withheld *Withheld
 
 	starts []int32 // each enrolment's first position in the main table's order, then its end
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
 
@@ -31,6 +32,9 @@ type Schema struct {
 	Carry    []string          `json:"carry,omitempty"`
 	Aliases  map[string]string `json:"aliases,omitempty"`
 	Missing  []string          `json:"missing,omitempty"`
+	// SplitBy is among the carried columns.
+	SplitBy string `json:"splitBy,omitempty"`
+	Labels  Labels `json:"labels,omitempty"`
 	// StudentsID names the student table's id columns, if it calls them otherwise.
 	StudentsID []string `json:"studentsID,omitempty"`
 
@@ -44,6 +48,10 @@ func NewSchema(s spec.Cohort, quota string) Schema {
 	schema := Schema{
 		Shape: Flat, ID: s.ID, RowKey: s.RowKey, Term: s.Term, Calendar: *cmp.Or(s.Calendar, &spec.Calendar{}), Outcome: s.Outcome,
 		GroupBy: s.GroupBy, Quota: quota, Carry: s.Carry, Aliases: s.Aliases, Missing: s.Missing,
+		SplitBy: s.SplitBy, Labels: newLabels(s.Labels),
+	}
+	if s.SplitBy != "" && !table.Among(s.Carry, s.SplitBy) {
+		schema.Carry = append(slices.Clip(s.Carry), s.SplitBy)
 	}
 	switch {
 	case s.History != nil:

@@ -33,11 +33,17 @@ func ReadSheet(ctx context.Context, source Source, path string, o table.Options)
 	if t.Rows == 0 {
 		return nil, badinput.Errorf("%s has a header but no rows: export it again", t.Name)
 	}
-	s := &Sheet{Table: t, Where: t.Where, byName: map[string]*table.Column{}, path: path, keep: o.Keep}
+	s := newSheet(t)
+	s.path, s.keep = path, o.Keep
+	return s, nil
+}
+
+func newSheet(t *table.Table) *Sheet {
+	s := &Sheet{Table: t, Where: t.Where, byName: map[string]*table.Column{}}
 	for _, c := range t.Columns {
 		s.byName[table.Fold(c.Name)] = c
 	}
-	return s, nil
+	return s
 }
 
 // Find returns the named column, or nil.

@@ -43,6 +43,8 @@ type Series struct {
 	Late bool
 	// Brief asks for only the few most telling features.
 	Brief bool
+	// Wording tells a term's value.
+	dataset.Wording
 }
 
 // regular is the regular enrolments, which are the steps of every series.

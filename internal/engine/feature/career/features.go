@@ -29,6 +29,18 @@ var (
 	statUnchanged  = statistic{"unchanged", "terms unchanged", unchangedFor}
 )
 
+// differences words the statistics whose sign is their meaning, by name.
+var differences = map[string]dataset.Wording{
+	statChange.name:     {Rise: "rose by {amount} from the term before", Fall: "fell by {amount} from the term before"},
+	statTrend.name:      {Rise: "has been rising by {amount} a term", Fall: "has been falling by {amount} a term"},
+	statAgainstOwn.name: {Rise: "is {amount} above their own earlier average", Fall: "is {amount} below their own earlier average"},
+}
+
+// against words the difference between two things.
+func against(subject, other string) (rise, fall string) {
+	return subject + " is {amount} above " + other, subject + " is {amount} below " + other
+}
+
 // treatment returns how many of a series' latest terms become features, and what is derived from it.
 func (r *Recipe) treatment(s Series, kind Dynamics) (terms int, derived []statistic) {
 	switch {
@@ -50,7 +62,20 @@ func (r *Recipe) treatment(s Series, kind Dynamics) (terms int, derived []statis
 	return r.Window, []statistic{statChange, statMean, statRecent, statLowest, statHighest, statSpread, statTrend, statAgainstOwn}
 }
 
-func (b *builder) addSeries(s Series) { b.addAs(s, b.Dynamics[s.Name]) }
+func (b *builder) addSeries(s Series) {
+	s.Topic = b.topic(s)
+	b.addAs(s, b.Dynamics[s.Name])
+}
+
+// topic is shared by a part and its whole.
+func (r *Recipe) topic(s Series) string {
+	for _, pair := range r.Pairs {
+		if pair.Part && (pair.A == s.Name || pair.B == s.Name) {
+			return pair.B
+		}
+	}
+	return ""
+}
 
 func (b *builder) addAs(s Series, kind Dynamics) {
 	terms, derived := b.treatment(s, kind)
@@ -64,15 +89,26 @@ func (b *builder) addAs(s Series, kind Dynamics) {
 			f.Name = s.Name
 		}
 		f.Categorical, f.YesNo, f.Levels = s.Categorical, s.YesNo, s.Levels
+		if s.Fall != "" {
+			f.Rise, f.Fall = s.Rise+" "+s.when(back), s.Fall+" "+s.when(back)
+		}
 		b.add(f, over(ago(back)))
 	}
 	for _, stat := range derived {
-		b.add(s.feature(stat.name, stat.label), over(stat.of))
+		f := s.feature(stat.name, stat.label)
+		f.Share = s.Share || s.YesNo
+		if words, signed := differences[stat.name]; signed && kind != Cumulative { // a total always rises
+			f.Rise, f.Fall = s.Label+" "+words.Rise, s.Label+" "+words.Fall
+		}
+		b.add(f, over(stat.of))
 	}
 }
 
 func (s Series) feature(name, label string) dataset.Feature {
-	return dataset.Feature{Name: s.Name + "@" + name, Label: s.Label + ", " + label, Variable: s.Variable, PerTerm: true}
+	return dataset.Feature{
+		Name: s.Name + "@" + name, Label: s.Label + ", " + label, Variable: s.Variable, PerTerm: true,
+		Wording: dataset.Wording{Share: s.Share, Topic: s.Topic},
+	}
 }
 
 // when names the term of the latest known value, or of one further back.
@@ -107,6 +143,7 @@ func (b *builder) addPairs() {
 			return s
 		}
 		difference := combine(" - ", " minus ", func(x, y float32) float32 { return x - y })
+		difference.Rise, difference.Fall = against(x.Label, y.Label)
 		b.addAs(difference, Fixed)
 		if !pair.Part {
 			continue
@@ -117,6 +154,7 @@ func (b *builder) addPairs() {
 			}
 			return x / y
 		})
+		share.Share = true
 		if b.Dynamics[x.Name] == Cumulative {
 			b.addAs(share, Fixed)
 		} else {

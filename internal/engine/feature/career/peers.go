@@ -120,11 +120,15 @@ func (b *builder) addPeers() {
 		}
 		of, ok := b.series(peer.Of)
 		if !ok {
-			b.add(by.feature("leaving", "share of its students who left"), usual)
+			f := by.feature("leaving", "share of its students who left")
+			f.Share, f.RateOf = true, by.Name
+			b.add(f, usual)
 			continue
 		}
-		values := b.known(of)
-		b.add(of.feature("peers", "against others of the same "+by.Label), func(step int32) float64 { return float64(values[step]) - usual(step) })
+		values, f := b.known(of), of.feature("peers", "against others of the same "+by.Label)
+		f.Rise, f.Fall = against(of.Label, "the average in their "+by.Label)
+		f.Topic = b.topic(of)
+		b.add(f, func(step int32) float64 { return float64(values[step]) - usual(step) })
 	}
 }
 

@@ -1,0 +1,106 @@
+package explain
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/dropout-operator/dropout-operator/engine/model"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+)
+
+// leastLift is how many times as often as all students those with a value must have left.
+const leastLift = 1.15
+
+// tails are the shares of the stayers that lie beyond a mark, widest first.
+var tails = []float64{0.25, 0.1, 0.05, 0.02}
+
+// Marks finds the values that mark a student out: those that are not typical of the stayers, and
+// whose students clearly left more often. A model may raise a score for any value, such as a top
+// grade in combination with others, but only these make sense when they are said by themselves.
+func Marks(c *cohort.Cohort, rows []int32, seed uint64) *model.Marks {
+	rate := metric.Ratio(c.Leavers(rows), len(rows))
+	marks, sampled := &model.Marks{Left: rounded(rate), Features: map[string]model.Mark{}}, sample(rows, mostDescribed, seed)
+	for j, feature := range c.Frame.Features {
+		var mark model.Mark
+		if coded(c.Layout.Labels, feature) {
+			mark.Levels = markedLevels(feature, c.Frame.Values[j], c.Left, rows, rate)
+		} else {
+			mark = markedTails(feature, c.Frame.Values[j], c.Left, sampled, rate)
+		}
+		if len(mark.Levels) > 0 || mark.Below != nil || mark.Above != nil {
+			marks.Features[feature.Name] = mark
+		}
+	}
+	return marks
+}
+
+// risky reports whether so many leavers and stayers are clearly more leavers than the usual rate.
+func risky(left, stayed int, rate float64) bool {
+	share := metric.Wilson(left, left+stayed)
+	return left+stayed >= leastGroup && share.Low > rate && share.Value >= min(leastLift*rate, (1+rate)/2)
+}
+
+func rounded(share float64) float64 { return math.Round(100*share) / 100 }
+
+func markedLevels(feature dataset.Feature, values []float32, left []bool, rows []int32, rate float64) map[string]float64 {
+	leavers, stayers, most := map[float32]int{}, map[float32]int{}, 0
+	for _, row := range rows {
+		switch value := values[row]; {
+		case dataset.Missing(value):
+		case left[row]:
+			leavers[value]++
+		default:
+			stayers[value]++
+			most = max(most, stayers[value])
+		}
+	}
+	levels := map[string]float64{}
+	for value, count := range leavers {
+		if stayers[value] < most && risky(count, stayers[value], rate) {
+			levels[spell(feature, value)] = rounded(metric.Ratio(count, count+stayers[value]))
+		}
+	}
+	return levels
+}
+
+func markedTails(feature dataset.Feature, values []float32, left []bool, rows []int32, rate float64) model.Mark {
+	// beyond finds the lower mark of the values times a sign, so that one search serves both ends.
+	beyond := func(sign float32, leavers, stayers []float32) *float32 {
+		for _, tail := range tails {
+			edge := stayers[max(leastGroup/2, int(tail*float64(len(stayers))))]
+			if feature.Fall != "" { // a rise must not be told as a fall
+				edge = min(edge, 0)
+			}
+			below := func(sorted []float32) int {
+				return sort.Search(len(sorted), func(i int) bool { return sorted[i] >= edge })
+			}
+			if risky(below(leavers), below(stayers), rate) {
+				return new(sign * edge)
+			}
+		}
+		return nil
+	}
+	sorted := func(ofLeavers bool) []float32 {
+		own := dataset.Filter(rows, func(row int32) bool { return left[row] == ofLeavers && !dataset.Missing(values[row]) })
+		gathered := dataset.Gather(values, own)
+		slices.Sort(gathered)
+		return gathered
+	}
+	leavers, stayers := sorted(true), sorted(false)
+	if len(stayers) < 2*leastGroup {
+		return model.Mark{}
+	}
+	return model.Mark{Below: beyond(1, leavers, stayers), Above: beyond(-1, mirrored(leavers), mirrored(stayers))}
+}
+
+// mirrored returns the negatives of sorted values, sorted.
+func mirrored(sorted []float32) []float32 {
+	negatives := make([]float32, len(sorted))
+	for i, value := range sorted {
+		negatives[len(sorted)-1-i] = -value
+	}
+	return negatives
+}
