@@ -24,6 +24,8 @@ type Request struct {
 	Source Source
 	// AsOf hides everything recorded after this term ended.
 	AsOf string
+	// On is the day for which a cohort with dates is listed. Without it, that is the last day of the export.
+	On spec.Date
 	// Earlier holds the runs published for earlier terms, newest first.
 	Earlier []Earlier
 
@@ -115,7 +117,7 @@ func Validate(c spec.Cohort, s spec.Selection) error {
 }
 
 func cohortOptions(request Request) cohort.Options {
-	options := cohort.Options{AsOf: request.AsOf, FinalStatus: request.Selection.Preset == spec.UniversityStudy}
+	options := cohort.Options{AsOf: request.AsOf, On: request.On, FinalStatus: request.Selection.Preset == spec.UniversityStudy}
 	if quotas := request.Selection.Quotas; quotas != nil {
 		options.QuotaColumn = quotas.Column
 	}

@@ -25,7 +25,9 @@ type Roster struct {
 	// Path has the snapshot's columns, and may lack the outcome. For a history it holds term records,
 	// and Students is the student table, if the model used one.
 	Path, Students string
-	Format         spec.Format
+	// Tables gives the path of each further table that the model learned from, by its name. They must be whole.
+	Tables map[string]string
+	Format spec.Format
 	// Relax names checks that only report, beside those that the model's run relaxed.
 	Relax []spec.Check
 	// Whole says that these are all the students of a term. They then get a cut of their own, by the
@@ -44,6 +46,9 @@ func Score(ctx context.Context, m *model.File, roster Roster) (*listing.Ranking,
 	layout := m.Layout
 	layout.Relax = slices.Concat(layout.Relax, roster.Relax)
 	files := records.Request{Source: roster.Source, Path: roster.Path, Students: roster.Students, Format: roster.Format}
+	for name, path := range roster.Tables {
+		files.Tables = append(files.Tables, spec.Table{Name: name, Path: path})
+	}
 	c, err := layout.Roster(ctx, files, func(students int) bool { return roster.Whole || 2*students >= m.Roster })
 	if err != nil {
 		return nil, summary.List{}, err

@@ -27,8 +27,8 @@ const defaultOut = "dropout-results"
 
 // input is the flags that say what to run: a manifest, or a cohort file and its description.
 type input struct {
-	manifest, source, out, asOf string
-	threads                     uint
+	manifest, source, out, asOf, on string
+	threads                         uint
 	// unused names the fields that the manifest sets and only a cluster acts on.
 	unused []string
 
@@ -44,6 +44,7 @@ func (in *input) register(cmd *cobra.Command) {
 	flags.StringVarP(&in.manifest, "filename", "f", "", "a DropoutSelection `manifest`")
 	flags.StringVar(&in.source, "source", "", "a `folder` that stands in for the manifest's bucket")
 	flags.StringVar(&in.asOf, "as-of", "", "hide everything recorded after this `term` ended")
+	flags.StringVar(&in.on, "on", "", "make the list as it stood on this `date`, such as 2027-03-30 (default: the export's last day)")
 	flags.UintVar(&in.threads, "threads", 0, "the most threads to use (default: every core)")
 	in.selection.register(cmd)
 	in.cohortFlags = cohortFlags(&in.cohort, &in.checks)
@@ -66,7 +67,7 @@ func (in *input) request(args []string) (request run.Request, err error) {
 		return request, err
 	}
 	request.Spec.Selection, request.Spec.AsOf = in.selection.over(request.Spec.Selection), in.asOf
-	request.Threads = int(in.threads)
+	request.Spec.On, request.Threads = spec.Date(in.on), int(in.threads)
 	return request, engine.Validate(request.Spec.Cohort, request.Spec.Selection)
 }
 

@@ -19,6 +19,7 @@ import (
 func newScoreCommand() *cobra.Command {
 	var modelPath, students string
 	var listOnly, whole, complete bool
+	var tables map[string]string
 	var format spec.Format
 	var relax []spec.Check
 	cmd := &cobra.Command{
@@ -37,13 +38,13 @@ on another scale or coding than in training stops the command, unless you give -
 			if err != nil {
 				return err
 			}
-			snapshot, err := fetchFiles(cmd.Context(), args[0], students)
+			snapshot, err := fetchFiles(cmd.Context(), args[0], students, tables)
 			if err != nil {
 				return err
 			}
 			defer snapshot.Close()
 			ranking, list, err := engine.Score(cmd.Context(), file, engine.Roster{
-				Source: snapshot.Open, Path: args[0], Students: students, Format: format, Relax: relax, Whole: whole, Complete: complete,
+				Source: snapshot.Open, Path: args[0], Students: students, Tables: tables, Format: format, Relax: relax, Whole: whole, Complete: complete,
 			})
 			if err != nil {
 				return err
@@ -64,6 +65,7 @@ on another scale or coding than in training stops the command, unless you give -
 	}
 	cmd.Flags().StringVar(&modelPath, "model", "", "a run's model.json `file`")
 	cmd.Flags().StringVar(&students, "students", "", "the student table's `file`, for a history")
+	cmd.Flags().StringToStringVar(&tables, "table", nil, "the whole of a further table that the model learned from, as `name=file`")
 	cmd.Flags().BoolVar(&listOnly, "list", false, "print only the listed students, with reasons, as a run's list.csv does")
 	cmd.Flags().BoolVar(&whole, "whole-roster", false, "the file holds all of a term's students: apply the run's coverage, capacity and quotas to them")
 	cmd.Flags().BoolVar(&complete, "complete-records", false, "the term records are short because the students are new, not because terms are missing")
@@ -106,7 +108,11 @@ func readModel(ctx context.Context, path string) (*model.File, error) {
 	return file, nil
 }
 
-// fetchFiles opens a local file and, unless it is "", a student table.
-func fetchFiles(ctx context.Context, path, students string) (*run.Snapshot, error) {
-	return run.FetchNow(ctx, storage.LocalFiles(), spec.Cohort{Path: path, History: &spec.History{Students: students}}, "")
+// fetchFiles opens a local file, a student table unless it is "", and further tables.
+func fetchFiles(ctx context.Context, path, students string, tables map[string]string) (*run.Snapshot, error) {
+	cohort := spec.Cohort{Path: path, History: &spec.History{Students: students}}
+	for name, path := range tables {
+		cohort.Tables = append(cohort.Tables, spec.Table{Name: name, Path: path})
+	}
+	return run.FetchNow(ctx, storage.LocalFiles(), cohort, "")
 }

@@ -2,6 +2,8 @@
 // manifest.json, so its JSON keys are a stored format.
 package summary
 
+import "github.com/dropout-operator/dropout-operator/engine/spec"
+
 // Run is the outcome of one run.
 type Run struct {
 	Preset string `json:"preset"`
@@ -48,6 +50,9 @@ type Cohort struct {
 	Features int    `json:"features"`
 	// RosterTerm is the term whose students were scored, in the data's own spelling.
 	RosterTerm string `json:"rosterTerm,omitempty"`
+	// On is the date for which a cohort with dates was listed, and Day counts it from the first day of RosterTerm, which is 0.
+	On  spec.Date `json:"on,omitempty"`
+	Day *int      `json:"day,omitempty"`
 	// Retrospective is true when the roster's outcomes were all known already.
 	Retrospective bool     `json:"retrospective,omitempty"`
 	Columns       []Column `json:"columns"`

@@ -24,6 +24,8 @@ type Spec struct {
 	Rerun string `json:"rerun,omitempty"`
 	// AsOf hides everything recorded after this term ended.
 	AsOf string `json:"asOf,omitempty"`
+	// On is the day for which the list was asked for.
+	On spec.Date `json:"on,omitempty"`
 }
 
 // ID names a run: <term>-<specHash>-<inputHash>.

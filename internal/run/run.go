@@ -53,6 +53,7 @@ func (a attempt) prepare(ctx context.Context, latest ledger.Latest) (prepared, e
 		Cohort:      a.offer.Spec.Cohort,
 		Selection:   a.offer.Spec.Selection,
 		AsOf:        a.offer.Spec.AsOf,
+		On:          a.offer.Spec.On,
 		Source:      copied.Open,
 		Earlier:     past.earlier,
 		Threads:     a.threads,

@@ -58,6 +58,9 @@ func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term 
 	if cohort.History != nil {
 		sources = append(sources, source{"history.students", cohort.History.Students})
 	}
+	for _, t := range cohort.Tables {
+		sources = append(sources, source{"tables, " + t.Name, t.Path})
+	}
 	ofRegistrar := len(sources)
 	sources = append(sources, source{"withhold", cohort.Withhold}, source{"contacts", cohort.Contacts})
 	var inputs []ledger.Input

@@ -63,7 +63,7 @@ func (flaws Flaws) Columns(repair Repair) (columns []string) {
 
 // repairOf is the least that mends a column: a history can fall back on its earlier terms.
 func (d Data) repairOf(column string) Repair {
-	if t, _ := d.Records.Find(column); d.Layout.Career != nil && t == d.Records.Main() && !d.Layout.IsLate(column) {
+	if t, _ := d.Records.Find(column); d.Layout.Career != nil && t == d.Records.Main() && !d.Layout.IsLate(column) || d.Layout.HasEarlierTerms(column) {
 		return Delay
 	}
 	return LeaveOut
@@ -84,7 +84,7 @@ func (d Data) flaws() (f Findings) {
 		}
 		f[len(f)-1].Columns, f[len(f)-1].Repairs = []string{flaw.Column}, flaw.Repair != Hold
 	}
-	if out := d.Flaws.Columns(LeaveOut); len(out) > len(d.Layout.Variables) {
+	if out := d.Flaws.Columns(LeaveOut); len(out) > len(d.Layout.Variables)+len(d.Layout.Tables) {
 		f.add(spec.CheckShiftedColumns, true, "Most of the columns had to be left out: %s. Export them as they stood in each term or, if the rest will do, name them in cohort.exclude.", badinput.Quoted(out))
 	}
 	return f

@@ -3,6 +3,7 @@
 package cohort
 
 import (
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
@@ -31,6 +32,9 @@ func newCohort(r *records.Records, l *label.Labels, frame *dataset.Frame, y Layo
 		Shape: string(y.Shape), Labelled: len(l.Labelled), Dropouts: l.Leavers(l.Labelled), Features: len(frame.Features),
 		RosterTerm: l.Census.Now().Name, Retrospective: l.Retrospective,
 	}}
+	if y.Dated {
+		c.Summary.On, c.Summary.Day = spec.DateOf(int32(l.Timeline.Cut(l.Timeline.Last()))), new(int(y.Day))
+	}
 	d := describer{r, l.Record}
 	c.ID, c.Carry, c.Group, c.Quota = d.id(), d.each(y.Carry, d.verbatim), d.category(y.GroupBy), d.category(y.Quota)
 	return c

@@ -1,9 +1,12 @@
 package cohort
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
@@ -38,7 +41,7 @@ func (y Layout) Roster(ctx context.Context, f records.Request, whole func(studen
 		return nil, err
 	}
 	findings := y.Admits(frame, labels.Roster, whole(labels.Students(labels.Roster)))
-	return newCohort(r, labels, frame.Frame, y, findings), y.RequireFilled(r, labels)
+	return newCohort(r, labels, frame.Frame, y, findings), cmp.Or(y.RequireFilled(r, labels), y.RequireWholeTables(r, labels))
 }
 
 func (y Layout) read(ctx context.Context, f records.Request) (*records.Records, error) {
@@ -57,6 +60,14 @@ func (y Layout) read(ctx context.Context, f records.Request) (*records.Records, 
 		}
 		kinds[v.Name] = v.Kind
 	}
-	f.Schema, f.Uses = y.Schema, y.ModelUses(kinds)
+	given := f.Tables
+	f.Schema, f.Uses, f.Tables, f.Scoring = y.Schema, y.ModelUses(kinds), nil, true
+	for _, recipe := range y.Tables {
+		at := slices.IndexFunc(given, func(t spec.Table) bool { return t.Name == recipe.Name })
+		if at < 0 {
+			return nil, badinput.Errorf("the model needs table %q: give it with --table %s=FILE", recipe.Name, recipe.Name)
+		}
+		f.Tables = append(f.Tables, recipe.Table(given[at].Path))
+	}
 	return f.Read(ctx)
 }

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// AsOf hides everything recorded after this term ended.
 	AsOf string
+	// On is the day for which a cohort with dates is listed. Without it, that is the last day of the export.
+	On spec.Date
 	// FinalStatus lays a history out as the university study did: one row per student.
 	FinalStatus bool
 	// QuotaColumn is the column by which the list has quotas, if any.
@@ -61,15 +63,19 @@ func Load(ctx context.Context, source records.Source, s spec.Cohort, o Options) 
 }
 
 func request(source records.Source, s spec.Cohort, o Options) (records.Request, error) {
-	if o.AsOf != "" {
-		if s.Term == "" {
-			return records.Request{}, badinput.Errorf("a flat cohort has no terms to be as of: set cohort.term")
-		}
-		s.Roster = "" // it lists today's students, not that term's
+	_, isDate := o.On.Days()
+	switch {
+	case o.AsOf != "" && s.Term == "":
+		return records.Request{}, badinput.Errorf("a flat cohort has no terms to be as of: set cohort.term")
+	case o.On != "" && !isDate:
+		return records.Request{}, badinput.Errorf("--on %q is no date: write it like 2027-03-02", o.On)
+	case o.On != "" && !s.Dated():
+		return records.Request{}, badinput.Errorf("--on needs dates to go by: set cohort.outcome.date, cohort.registrationDate or the date of one of cohort.tables")
 	}
 	return records.Request{
 		Source: source, Schema: records.NewSchema(s, o.QuotaColumn), Uses: records.SpecUses(s, o.QuotaColumn), Format: s.Format,
 		Path: s.Path, Test: s.Test, Roster: s.Roster, Withhold: s.Withhold, Students: cmp.Or(s.History, &spec.History{}).Students, AsOf: o.AsOf,
+		Tables: s.Tables, On: o.On,
 	}, s.Validate()
 }
 
@@ -97,6 +103,21 @@ func columns(d check.Data) (all []summary.Column) {
 		}
 		c.Role, c.Late, c.Seen = cmp.Or(idle[table.Fold(c.Name)], c.Role), d.Layout.IsLate(c.Name), seen[c.Name]
 		all = append(all, c.Column)
+	}
+	for _, f := range d.Records.Further {
+		for _, c := range f.Columns {
+			recipe, learned, isLearned := d.Layout.TableColumn(c.Name)
+			switch {
+			case c.Role != records.RoleFeature:
+			case isLearned:
+				c.Late = learned.Late || !recipe.Current
+			case table.Among(d.Flaws.Columns(check.LeaveOut), c.Name), table.Among(d.Flaws.Columns(check.LeaveOut), f.Name):
+				c.Role = records.RoleHindsight
+			default:
+				c.Role = records.RoleBlank
+			}
+			all = append(all, c)
+		}
 	}
 	return all
 }

@@ -72,7 +72,7 @@ func fitFeatures(ctx context.Context, d check.Data, o Options) (check.Data, erro
 	for changed := true; changed; {
 		d.Records = d.Records.Without(d.Flaws.Columns(check.LeaveOut), records.RoleHindsight)
 		d.Layout, d.Blank = feature.Fit(d.Records, d.Labels, feature.Options{
-			History: *cmp.Or(d.Spec.History, &spec.History{}), Plain: o.FinalStatus, Late: d.Flaws.Columns(check.Delay),
+			History: *cmp.Or(d.Spec.History, &spec.History{}), Plain: o.FinalStatus, Late: d.Flaws.Columns(check.Delay), Out: d.Flaws.Columns(check.LeaveOut),
 		})
 		frame, err := d.Layout.Apply(ctx, d.Records, d.Labels)
 		if err != nil {

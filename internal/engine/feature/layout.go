@@ -12,6 +12,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature/career"
+	"github.com/dropout-operator/dropout-operator/internal/engine/feature/tally"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
@@ -21,6 +22,9 @@ type Layout struct {
 	Variables []Variable `json:"variables"`
 	// Career is set for a history.
 	Career *career.Recipe `json:"career,omitempty"`
+	// Tables are the further tables that are learned from. Notes is what fitting noticed about any of them.
+	Tables []tally.Recipe `json:"tables,omitempty"`
+	Notes  []tally.Notes  `json:"-"`
 }
 
 // Variable is a column that is learned from.
@@ -52,6 +56,8 @@ type Options struct {
 	Plain bool
 	// Late names columns of term records to use only from the following term on.
 	Late []string
+	// Out names further tables, and their columns, to leave out.
+	Out []string
 }
 
 const defaultWindow = 8
@@ -76,6 +82,9 @@ func Fit(r *records.Records, l *label.Labels, o Options) (y Layout, blank []stri
 		}
 	}
 	if r.Schema.Shape == records.History {
+		if r.Schema.Dated { // within a term, only what the user vouches for was known of it
+			o.KnownAtStart = append(slices.Clip(o.KnownAtStart), r.Schema.RegistrationDate)
+		}
 		var late []string
 		y.Variables, late = fitLate(r, l, y.Variables, o)
 		y.Variables, blank = fitRollUps(r, l, y.Variables), append(late, blank...)
@@ -83,6 +92,7 @@ func Fit(r *records.Records, l *label.Labels, o Options) (y Layout, blank []stri
 		y.Career = career.Fit(panel, cmp.Or(int(o.Window), defaultWindow), o.Plain)
 	}
 	y.Variables = append(y.Variables, ofStudent...)
+	y.Tables, y.Notes = fitTables(r, l, o)
 	return y, blank
 }
 
@@ -150,7 +160,8 @@ func (y Layout) Apply(ctx context.Context, r *records.Records, l *label.Labels) 
 			f.Direct = append(f.Direct, Direct{j, name})
 		}
 	}
-	return f, nil
+	err := y.applyTables(ctx, r, l, &f)
+	return f, err
 }
 
 // require refuses a column of another kind, or in another file, than the model knows.

@@ -68,5 +68,8 @@ func careers(r *records.Records, terms *timeline.Regular, o spec.Outcome, status
 // awarded reports whether a degree of that term is a fact yet. One in a regular term that has no
 // records is only expected, and must not take its student off the roster.
 func awarded(r *records.Records, terms *timeline.Regular, degree calendar.Term) bool {
+	if r.Moment != nil && r.AsOf != "" { // a replay of a day within the term, before its degrees
+		return degree.Compare(r.Terms.Terms[r.Terms.Last()]) < 0
+	}
 	return degree.Compare(r.Terms.Terms[r.Terms.Last()]) <= 0 || r.AsOf == "" && degree.Compare(terms.Following()) < 0
 }

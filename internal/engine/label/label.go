@@ -47,8 +47,9 @@ type Labels struct {
 	// Withheld is nil without cohort.withhold.
 	Withheld *records.Withheld
 
-	keys  []string // by student
-	known []known
+	keys   []string // by student
+	known  []known
+	leftOn map[timeline.Enrolment]float32 // the latest date of leaving, or NaN if one has none
 }
 
 // Apply labels the records.
@@ -61,11 +62,12 @@ func (rules Rules) Apply(r *records.Records, terms *timeline.Regular) (*Labels, 
 	if r.Schema.Shape == records.History {
 		label = rules.history
 	}
-	l, err := label(r, terms, statuses)
+	l, err := label(r, terms, statusesOnDay(r, terms, statuses))
 	if err != nil {
 		return nil, err
 	}
 	l.Timeline, l.Withheld, l.keys = terms, r.Withheld, r.Keys
+	l.onDay(r, rules)
 	for _, k := range l.known {
 		l.Census[k.term].count(k.left)
 	}

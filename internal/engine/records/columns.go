@@ -56,6 +56,8 @@ func (s Schema) uses() []use {
 		{field: "cohort.term", names: []string{s.Term}, role: "term", read: true},
 		{field: "cohort.calendar.seasonColumn", names: []string{s.Calendar.SeasonColumn}, role: "term", read: true},
 		{field: "cohort.outcome.column", names: []string{s.Outcome.Column}, role: "outcome", read: true},
+		{field: "cohort.outcome.date", names: []string{s.Outcome.Date}, role: "outcome", read: true},
+		{field: "cohort.registrationDate", names: []string{s.RegistrationDate}, read: true},
 		{field: "cohort.outcome.degreeTerm", names: []string{s.Outcome.DegreeTerm}, role: "outcome", read: true},
 		{field: "cohort.splitBy", names: []string{s.SplitBy}, role: "carried", read: true},
 		{field: "cohort.carry", names: s.Carry, role: "carried", read: true},
@@ -72,7 +74,7 @@ func SpecUses(s spec.Cohort, quota string) Uses {
 		protected.role = ""
 	}
 	fields := append(NewSchema(s, quota).uses(), protected,
-		use{field: "cohort.exclude", names: s.Exclude, role: "excluded"},
+		use{field: "cohort.exclude", names: s.Exclude, role: roleExcluded},
 		use{field: "cohort.include", names: s.Include},
 		use{field: "cohort.labels", names: slices.Sorted(maps.Keys(s.Labels))},
 		use{field: "cohort.categorical", names: s.Categorical},
@@ -139,14 +141,15 @@ func (u Uses) skips(name string) bool {
 }
 
 // require refuses a name that no table has.
-func (u Uses) require(tables []*Table) error {
+func (u Uses) require(r *Records) error {
+	tables := r.Tables
 	var all table.Table
 	for _, t := range tables {
 		all.Name, all.Columns = strings.TrimPrefix(all.Name+" with "+t.Name, " with "), append(all.Columns, t.Sorted()...)
 	}
 	for _, field := range u.fields {
 		for _, name := range field.names {
-			if name == "" || field.optional || slices.ContainsFunc(tables, func(t *Table) bool { return t.Find(name) != nil }) {
+			if name == "" || field.optional || slices.ContainsFunc(tables, func(t *Table) bool { return t.Find(name) != nil }) || !field.read && r.inFurther(name) {
 				continue
 			}
 			_, err := all.Column(name)

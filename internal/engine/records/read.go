@@ -34,6 +34,12 @@ type Request struct {
 	Until string
 	// Withhold is the file cohort.withhold, if any.
 	Withhold string
+	// Tables are the further tables.
+	Tables []spec.Table
+	// On is the list's day in a cohort with dates. Without it, that is the last day of the export.
+	On spec.Date
+	// Scoring is true when the schema is a model's.
+	Scoring bool
 
 	withheld *Withheld
 }
@@ -46,7 +52,11 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 		return nil, err
 	}
 	q.withheld = withheld
-	sheet, continuing, err := q.readAsOf(ctx)
+	further, err := q.readFurther(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sheet, continuing, moment, err := q.readMain(ctx, further)
 	if badinput.Is(err) && q.Students != "" { // name the other file's faults too
 		_, more := q.withID(q.Schema.StudentsID).read(ctx, q.Students, nil)
 		err = errors.Join(err, more)
@@ -56,7 +66,7 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 	}
 	main := &Table{Sheet: sheet, Field: Main}
 	main.count(FromPath, sheet.Rows)
-	r := &Records{Schema: q.Schema, Tables: []*Table{main}, AsOf: q.AsOf, Continuing: continuing, Withheld: withheld}
+	r := &Records{Schema: q.Schema, Tables: []*Table{main}, AsOf: q.AsOf, Continuing: continuing, Withheld: withheld, Further: further, Moment: moment}
 	r.Keys, err = q.identify(main)
 	if err != nil {
 		return nil, err
@@ -68,8 +78,11 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 		}
 		r.Tables = append(r.Tables, students)
 	}
-	if err := q.Uses.require(r.Tables); err != nil {
+	if err := cmp.Or(q.Uses.require(r), r.settleDates()); err != nil {
 		return nil, err
+	}
+	if r.AsOf != "" {
+		q.Roster = "" // it lists today's students, not that term's
 	}
 	r.Columns = q.Uses.describe(r)
 	for from, path := range []string{FromTest: q.Test, FromRoster: q.Roster} {
@@ -86,6 +99,11 @@ func (q Request) Read(ctx context.Context) (*Records, error) {
 	}
 	if err := q.arrange(r); err != nil {
 		return nil, err
+	}
+	for _, f := range r.Further {
+		if err := f.join(r); err != nil {
+			return nil, err
+		}
 	}
 	r.Degrees, err = q.readDegrees(ctx, r)
 	return r, err
@@ -183,7 +201,8 @@ func (s Schema) readTerms(sheet *Sheet) (*timeline.Timeline, []int32, error) {
 	for code, term := range terms {
 		indexes[code] = t.From(term)
 	}
-	return t, dataset.Gather(indexes, written.Codes), nil
+	t, err = t.WithStarts(s.Calendar.Starts)
+	return t, dataset.Gather(indexes, written.Codes), err
 }
 
 // parseTerms reads each level of a column.

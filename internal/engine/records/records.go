@@ -31,6 +31,9 @@ type Records struct {
 	Continuing map[string]bool
 	// Withheld is nil without cohort.withhold.
 	Withheld *Withheld
+	// Further are cohort.tables. Moment is the list's day, when a cohort with dates is learned from.
+	Further []*Further
+	Moment  *Moment
 
 	starts []int32 // each enrolment's first position in the main table's order, then its end
 }

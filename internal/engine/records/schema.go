@@ -36,9 +36,13 @@ type Schema struct {
 	SplitBy string `json:"splitBy,omitempty"`
 	Labels  Labels `json:"labels,omitempty"`
 	// StudentsID names the student table's id columns, if it calls them otherwise.
-	StudentsID []string `json:"studentsID,omitempty"`
+	StudentsID       []string `json:"studentsID,omitempty"`
+	RegistrationDate string   `json:"registrationDate,omitempty"`
 
-	// Terms are a history's regular terms, and SeasonRanks the ranks of a year's.
+	// Dated is true when the list is made for a day. Day counts it from the first day of the roster's term.
+	Dated bool  `json:"dated,omitempty"`
+	Day   int32 `json:"day,omitempty"`
+	// Terms are the regular terms of a history or of a cohort with further tables, and SeasonRanks the ranks of a year's.
 	Terms       []string `json:"terms,omitempty"`
 	SeasonRanks []int    `json:"seasonRanks,omitempty"`
 }
@@ -48,7 +52,7 @@ func NewSchema(s spec.Cohort, quota string) Schema {
 	schema := Schema{
 		Shape: Flat, ID: s.ID, RowKey: s.RowKey, Term: s.Term, Calendar: *cmp.Or(s.Calendar, &spec.Calendar{}), Outcome: s.Outcome,
 		GroupBy: s.GroupBy, Quota: quota, Carry: s.Carry, Aliases: s.Aliases, Missing: s.Missing,
-		SplitBy: s.SplitBy, Labels: newLabels(s.Labels),
+		SplitBy: s.SplitBy, Labels: newLabels(s.Labels), RegistrationDate: s.RegistrationDate, Dated: s.Dated(),
 	}
 	if s.SplitBy != "" && !table.Among(s.Carry, s.SplitBy) {
 		schema.Carry = append(slices.Clip(s.Carry), s.SplitBy)
@@ -70,9 +74,13 @@ func (s Schema) KeyColumns() []string {
 // Regular returns the regular ones among some terms. Only a history has minor terms.
 func (s Schema) Regular(all *timeline.Timeline) (*timeline.Regular, error) {
 	if s.Shape != History {
-		return all.Regular(nil, s.SeasonRanks)
+		s.Calendar.Minor = nil
 	}
-	return all.Regular(s.Calendar.Minor, s.SeasonRanks)
+	regular, err := all.Regular(s.Calendar.Minor, s.SeasonRanks)
+	if err == nil {
+		regular.Day = s.Day
+	}
+	return regular, err
 }
 
 // Fit returns the records' schema with what they show of the calendar, and refuses one that they
@@ -93,8 +101,11 @@ func (r *Records) Fit() (Schema, error) {
 		return s, err
 	}
 	_, s.SeasonRanks = regular.Seasons()
-	if s.Shape == History {
+	if s.Shape == History || s.Shape == ByTerm && len(r.Further) > 0 {
 		s.Terms = regular.Names
+	}
+	if r.Moment != nil {
+		s.Day = int32(r.Moment.On - regular.Starts[regular.Last()])
 	}
 	return s, cmp.Or(r.Terms.RequireSeasonOrder(r.Enrolments, regular.Places), r.Degrees.offSeason)
 }

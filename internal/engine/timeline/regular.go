@@ -9,9 +9,12 @@ import (
 // Regular is a timeline's regular terms: those in which an absence means something.
 type Regular struct {
 	Timeline
-	// Years are the terms' nominal starts, such as 2024.5, and Starts the same in days since 1970.
+	// Years are the terms' nominal starts, such as 2024.5, and Starts their first days since 1970:
+	// the real ones if they are given, or else nominal too.
 	Years  []float64
 	Starts []float32
+	// Day is the day of each term, from 0, for which a cohort with dates is listed.
+	Day int32
 	// Places locates each term of the whole timeline.
 	Places []Place
 }
@@ -34,8 +37,12 @@ func (t *Timeline) Regular(minorSeasons []string, ranks []int) (*Regular, error)
 				earlier, _ := slices.BinarySearch(ranks, term.Rank)
 				year = float64(term.Year) + float64(earlier)/float64(max(1, len(ranks)))
 			}
+			start, err := t.start(i, year)
+			if err != nil {
+				return nil, err
+			}
 			r.Terms, r.Names = append(r.Terms, term), append(r.Names, t.Names[i])
-			r.Years, r.Starts = append(r.Years, year), append(r.Starts, float32(int((year-1970)*365.25)))
+			r.Years, r.Starts = append(r.Years, year), append(r.Starts, start)
 		}
 		r.Places = append(r.Places, Place{r.Last(), minor})
 	}

@@ -18,6 +18,8 @@ type Timeline struct {
 	Calendar *calendar.Calendar // nil in a flat cohort
 	Terms    []calendar.Term
 	Names    []string // in the data's own spelling
+	// FirstDays are in days since 1970, or NaN. They are nil without cohort.calendar.starts.
+	FirstDays []float32
 	// File and Column say where the terms were read.
 	File, Column string
 }

@@ -1,0 +1,166 @@
+package tally
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+)
+
+// The windows, in days up to the cut.
+const (
+	week   = 7
+	recent = 28
+)
+
+// activity is a slot's rows, whatever they hold.
+type activity struct {
+	rows, inWeek, inRecent int32
+	// youngest is the age of the latest row, and days has a bit for each recent age with a row.
+	youngest int32
+	days     uint32
+}
+
+func (a activity) activeDays() int { return bits.OnesCount32(a.days) }
+
+func (v *view) activity() []activity {
+	all := slices.Repeat([]activity{{youngest: math.MaxInt32}}, len(v.groupOf))
+	v.each(func(_ int, rows []seen) {
+		for _, r := range rows {
+			a := &all[r.slot]
+			a.rows++
+			a.youngest = min(a.youngest, r.age)
+			a.inWeek += under(r.age, week)
+			a.inRecent += under(r.age, recent)
+			a.days |= uint32(under(r.age, recent)) << (r.age & 31)
+		}
+	})
+	return all
+}
+
+// under is 1 if the age is under the limit, without a branch that rows in no order would mispredict.
+func under(age, limit int32) int32 { return int32(uint32(age-limit) >> 31) }
+
+// amounts is a slot's values of one column. Above sums their distances from their classes' means.
+// The latest are those of the youngest day that has any.
+type amounts struct {
+	count, recentCount, latestCount, youngest int32
+	lowest, highest                           float32
+	sum, recentSum, latestSum                 float64
+	above, latestAbove                        float64
+}
+
+// valuesOf returns the numbers of some rows of a block. For a second date that is the days by which
+// the row's own came later. One that lies after the cut may have been filled in since, so it is missing.
+func (v *view) valuesOf(c *table.Column, block int, rows []seen, into []float32) []float32 {
+	values := v.File.Blocks[c][block]
+	into = into[:len(rows)]
+	for i, r := range rows {
+		into[i] = values[r.row]
+	}
+	for i := 0; c.Kind == table.Date && i < len(rows); i++ {
+		into[i] = v.Day[block][rows[i].row] - into[i]
+		if into[i] < -float32(rows[i].age) {
+			into[i] = dataset.NaN
+		}
+	}
+	return into
+}
+
+func (v *view) classOf(block int, r seen) int32 {
+	if v.Class == nil {
+		return v.groupOf[r.slot]
+	}
+	return v.Class[block][r.row]
+}
+
+func (v *view) classMeans(c *table.Column) []float32 {
+	classes, buffer := make([]mean, max(v.Classes, len(v.groups))), make([]float32, table.BlockRows)
+	v.each(func(block int, rows []seen) {
+		for i, value := range v.valuesOf(c, block, rows, buffer) {
+			classes[v.classOf(block, rows[i])].add(value)
+		}
+	})
+	means := make([]float32, len(classes))
+	for class, m := range classes {
+		means[class] = m.value()
+	}
+	return means
+}
+
+func (v *view) amounts(c *table.Column) []amounts {
+	inf := float32(math.Inf(1))
+	all := slices.Repeat([]amounts{{youngest: math.MaxInt32, lowest: inf, highest: -inf}}, len(v.groupOf))
+	means, buffer := v.classMeans(c), make([]float32, table.BlockRows)
+	v.each(func(block int, rows []seen) {
+		for i, value := range v.valuesOf(c, block, rows, buffer) {
+			if dataset.Missing(value) {
+				continue
+			}
+			r := rows[i]
+			a, above, isRecent := &all[r.slot], float64(value-means[v.classOf(block, r)]), under(r.age, recent)
+			a.count, a.sum, a.above = a.count+1, a.sum+float64(value), a.above+above
+			a.recentCount, a.recentSum = a.recentCount+isRecent, a.recentSum+float64(value*float32(isRecent))
+			if value < a.lowest {
+				a.lowest = value
+			}
+			if value > a.highest {
+				a.highest = value
+			}
+			if r.age < a.youngest {
+				a.youngest, a.latestCount, a.latestSum, a.latestAbove = r.age, 0, 0, 0
+			}
+			if r.age == a.youngest {
+				a.latestCount, a.latestSum, a.latestAbove = a.latestCount+1, a.latestSum+float64(value), a.latestAbove+above
+			}
+		}
+	})
+	return all
+}
+
+// kinds is each slot's rows by the level of one column. The last level stands for any other or none.
+type kinds struct {
+	levels int
+	counts []int32
+	// latest is, by slot, the age and then the level of the youngest row with one of the levels.
+	latest []int64
+}
+
+func (v *view) kinds(c *table.Column, levels []string) kinds {
+	k := kinds{len(levels) + 1, make([]int32, (len(levels)+1)*len(v.groupOf)), slices.Repeat([]int64{math.MaxInt64}, len(v.groupOf))}
+	levelOf := slices.Repeat([]int{len(levels)}, len(c.Levels))
+	for level, name := range levels {
+		if code, found := slices.BinarySearch(c.Levels, name); found {
+			levelOf[code] = level
+		}
+	}
+	v.each(func(block int, rows []seen) {
+		codes := v.File.Blocks[c][block]
+		for _, r := range rows {
+			level := len(levels)
+			if code := codes[r.row]; !dataset.Missing(code) {
+				level = levelOf[int(code)]
+			}
+			k.counts[int(r.slot)*k.levels+level]++
+			if level < len(levels) {
+				k.latest[r.slot] = min(k.latest[r.slot], int64(r.age)<<8|int64(level))
+			}
+		}
+	})
+	return k
+}
+
+type mean struct {
+	sum   float64
+	count int
+}
+
+func (m *mean) add(value float32) {
+	if !dataset.Missing(value) {
+		m.sum, m.count = m.sum+float64(value), m.count+1
+	}
+}
+
+func (m mean) value() float32 { return float32(m.sum / float64(m.count)) }

@@ -1,0 +1,274 @@
+package records
+
+import (
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/ranked"
+)
+
+// coded is one or more columns of a further table as a single code per row.
+type coded struct {
+	blocks [][]float32
+	texts  []string // by code
+}
+
+func (c coded) at(block, row int) int32 {
+	if c.blocks == nil {
+		return 0
+	}
+	return int32(c.blocks[block][row])
+}
+
+// take removes those of the named columns that the table has from it, and returns them as one, with
+// their texts joined by the separator. An empty cell is a value of its own, "".
+func (f *Further) take(names []string, separator string) (all coded) {
+	all.texts = []string{""}
+	for _, name := range f.having(names) {
+		c := f.Find(name)
+		next := coded{f.File.Blocks[c], append(slices.Clip(c.Levels), "")}
+		delete(f.File.Blocks, c)
+		for _, block := range next.blocks {
+			for i, code := range block {
+				if dataset.Missing(code) {
+					block[i] = float32(len(c.Levels))
+				}
+			}
+		}
+		if all.blocks == nil {
+			all = next
+		} else {
+			all = all.with(next, separator)
+		}
+	}
+	return all
+}
+
+// with overwrites the codes with those of the pairs that they form with others.
+func (c coded) with(other coded, separator string) coded {
+	pairs, both := map[[2]int32]float32{}, coded{blocks: c.blocks}
+	for b, block := range c.blocks {
+		for i, code := range block {
+			pair := [2]int32{int32(code), other.at(b, i)}
+			number, known := pairs[pair]
+			if !known {
+				number = float32(len(both.texts))
+				pairs[pair], both.texts = number, append(both.texts, c.texts[pair[0]]+separator+other.texts[pair[1]])
+			}
+			block[i] = number
+		}
+	}
+	return both
+}
+
+func (f *Further) having(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" || f.Find(name) == nil })
+}
+
+// requireFilled refuses a row that cannot be joined or dated.
+func (f *Further) requireFilled(names []string) error {
+	for _, name := range f.having(names) {
+		c := f.Find(name)
+		row := -1
+		if f.File.Blocks[c] == nil {
+			row = 0
+		}
+		for b := 0; b < len(f.File.Blocks[c]) && row < 0; b++ {
+			if at := slices.IndexFunc(f.File.Blocks[c][b], dataset.Missing); at >= 0 {
+				row = b*table.BlockRows + at
+			}
+		}
+		if row >= 0 {
+			return badinput.Errorf("%s: column %q is empty; fill it in or remove the row", f.File.Where(row), c.Name)
+		}
+	}
+	return nil
+}
+
+// join gives each row of a further table its unit and class. A row without a date is not known yet,
+// as an assignment that has not been handed in, and is passed over.
+func (f *Further) join(r *Records) error {
+	s := r.Schema
+	if err := f.requireFilled(s.KeyColumns()); err != nil {
+		return err
+	}
+	// A history has one row per student and term, so the row key only tells classes apart there.
+	rowKey, classes := f.having(s.RowKey), slices.DeleteFunc(slices.Clone(f.Table.Class), func(name string) bool { return table.Among(s.RowKey, name) })
+	if s.Shape == History {
+		rowKey, classes = nil, append(rowKey, classes...)
+	}
+	f.Keys = slices.Concat(f.having(s.KeyColumns()), rowKey)
+	termOf, err := f.terms(r)
+	if err != nil {
+		return err
+	}
+	id, part, class := f.take(s.ID, ranked.KeySeparator), f.take(rowKey, ranked.KeySeparator), f.take(classes, ranked.KeySeparator)
+	if err := f.findParts(r, rowKey, part); err != nil {
+		return err
+	}
+	u := units{students: r.number(id.texts), latest: make([][]int32, len(r.Terms.Terms)+1)}
+	numbers := map[[3]int32]int32{}
+	for b, ids := range id.blocks {
+		unit, terms := make([]int32, len(ids)), termOf(b)
+		for i, code := range ids {
+			unit[i] = -1
+			if terms[i] != noTerm && u.students[int(code)] != withheld {
+				unit[i] = u.find(int32(code), terms[i], part.at(b, i))
+			}
+		}
+		f.Unit, id.blocks[b] = append(f.Unit, unit), nil
+		if class.blocks == nil {
+			continue
+		}
+		f.Class = append(f.Class, make([]int32, len(ids)))
+		for i := range ids {
+			key := [3]int32{terms[i], part.at(b, i), class.at(b, i)}
+			number, known := numbers[key]
+			if !known {
+				number = int32(len(numbers))
+				numbers[key] = number
+			}
+			f.Class[b][i] = number
+		}
+		class.blocks[b] = nil
+	}
+	f.Units, f.Classes = u.all, len(numbers)
+	return f.requireMatch(r, u.students)
+}
+
+// units numbers the units as they turn up. Those of one student and term are chained.
+type units struct {
+	all      []Unit
+	students []int32   // by the table's code of an id
+	latest   [][]int32 // by term from -1, then by that code: the chain's first unit, from 1
+	next     []int32   // by unit, from 1
+}
+
+func (u *units) find(id, term, part int32) int32 {
+	if u.latest[term+1] == nil {
+		u.latest[term+1] = make([]int32, len(u.students))
+	}
+	first := &u.latest[term+1][id]
+	for unit := *first; unit > 0; unit = u.next[unit-1] {
+		if u.all[unit-1].Part == part {
+			return unit - 1
+		}
+	}
+	u.all, u.next = append(u.all, Unit{u.students[id], term, part}), append(u.next, *first)
+	*first = int32(len(u.all))
+	return *first - 1
+}
+
+// withheld stands for a student whose rows must not count, even as a classmate's.
+const withheld = -1
+
+// number finds keys among the students, and gives each of the others a negative number.
+func (r *Records) number(keys []string) []int32 {
+	known := make(map[string]int32, len(r.Keys))
+	for student, key := range r.Keys {
+		known[key] = int32(student)
+	}
+	students := make([]int32, len(keys))
+	for i, key := range keys {
+		student, ok := known[key]
+		switch {
+		case r.Withheld != nil && r.Withheld.FromProcessing[key]:
+			student = withheld
+		case !ok:
+			student = withheld - 1 - int32(i)
+		}
+		students[i] = student
+	}
+	return students
+}
+
+// noTerm is the term of a row that belongs to none of the records' terms.
+const noTerm = -2
+
+// terms returns a function that gives the rows of a block their terms: by the term column, or else
+// by their dates. Its result is valid until the next call.
+func (f *Further) terms(r *Records) (func(block int) []int32, error) {
+	names := slices.DeleteFunc([]string{r.Schema.Term, r.Schema.Calendar.SeasonColumn}, func(name string) bool { return name == "" })
+	terms := slices.Repeat([]int32{-1}, table.BlockRows)
+	switch has := f.having(names); {
+	case len(has) == 0 && f.Day == nil:
+		return func(int) []int32 { return terms }, nil
+	case len(has) == 0:
+		return f.termsByDate(r, terms), nil
+	case len(has) < len(names):
+		return nil, badinput.Errorf("%s has column %q but not the term's other one: export both of %s", f.File.Name, has[0], badinput.Quoted(names))
+	}
+	written := f.take(names, " ")
+	byCode := make([]int32, len(written.texts))
+	for code, name := range written.texts {
+		if _, err := r.Terms.Calendar.Parse(name); err != nil && name != "" {
+			return nil, badinput.Errorf("%s, column %q: %w; spell the terms as %s does", f.File.Where(written.first(code)), names[0], err, r.Main().Name)
+		}
+		byCode[code] = r.Terms.Index(name)
+		if byCode[code] < 0 {
+			byCode[code] = noTerm
+		}
+	}
+	return func(block int) []int32 {
+		for i, code := range written.blocks[block] {
+			terms[i] = byCode[int(code)]
+		}
+		written.blocks[block] = nil
+		return terms
+	}, nil
+}
+
+func (f *Further) termsByDate(r *Records, terms []int32) func(block int) []int32 {
+	first := r.Terms.FirstDays[slices.IndexFunc(r.Terms.FirstDays, func(day float32) bool { return !dataset.Missing(day) })]
+	var byDay []int32
+	for day := first; len(byDay) == 0 || day <= r.Terms.FirstDays[r.Terms.Running(1<<20)]; day++ {
+		byDay = append(byDay, r.Terms.Running(day))
+	}
+	return func(block int) []int32 {
+		for i, day := range f.Day[block] {
+			terms[i] = noTerm
+			if day >= first {
+				terms[i] = byDay[min(int(day-first), len(byDay)-1)]
+			}
+		}
+		return terms
+	}
+}
+
+func (c coded) first(code int) int {
+	return slices.Index(slices.Concat(c.blocks...), float32(code))
+}
+
+// fewestToMatch is how many students it takes to conclude from no match that keys are spelled differently.
+const fewestToMatch = 100
+
+// findParts gives each row of the main table the table's code for its row key, or -1.
+func (f *Further) findParts(r *Records, rowKey []string, part coded) error {
+	key, err := r.Main().Key(rowKey)
+	if err != nil {
+		return err
+	}
+	codes := map[string]int32{}
+	for code, text := range part.texts {
+		codes[text] = int32(code) + 1
+	}
+	f.Part = make([]int32, r.Main().Rows)
+	for row := 0; row < len(f.Part) && len(key) > 0; row++ {
+		f.Part[row] = codes[key.Text(int32(row))] - 1
+	}
+	if slices.Max(f.Part) < 0 && len(r.Keys) >= fewestToMatch {
+		return badinput.Errorf("%s has no value of %s that %s has: spell them alike in both", f.File.Name, badinput.Quoted(rowKey), r.Main().Name)
+	}
+	return nil
+}
+
+// requireMatch refuses a table of other people, which is what ids in another spelling look like.
+func (f *Further) requireMatch(r *Records, students []int32) error {
+	found := len(dataset.Filter(students, func(student int32) bool { return student >= 0 }))
+	if found == 0 && len(r.Keys) >= fewestToMatch {
+		return badinput.Errorf("%s has no row for any student of %s: check that both files spell ids alike, leading zeros included", f.File.Name, r.Main().Name)
+	}
+	return nil
+}
