@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -181,6 +182,19 @@ func TestANumberWithinASchoolIsNotTakenForOnePupil(t *testing.T) {
 	})
 	wantGaps(t, f.propose(t, spec.Cohort{Path: "cohort.csv"}, map[string][]string{"the term of each row": {"None"}}), "rowKey")
 	wantGaps(t, f.propose(t, spec.Cohort{Path: "cohort.csv", ID: []string{"school", "student_id"}}, nil))
+}
+
+func TestARowKeyIsFoundAmongColumnsThatOnlyHaveManyValues(t *testing.T) {
+	dice, text := rand.New(rand.NewPCG(1, 2)), []byte("student_id,term,subject,number,mark,room,seat,sex,dropout\n")
+	for visit := range 1200 {
+		// Students take several courses of one subject, and of one number: either alone is worse than chance.
+		subject, number := dice.IntN(20), dice.IntN(20)
+		for _, course := range dice.Perm(6)[:4] {
+			text = fmt.Appendf(text, "S%03d,%d-1,s%d,%d,%d,%d,%d,%d,%d\n", visit/4, 2020+visit%4, subject+course%2, 100+number+course/2,
+				dice.IntN(100), dice.IntN(300), dice.IntN(40), visit/4%2, min(1, visit%28)^1)
+		}
+	}
+	equal(t, "row key", files{"courses.csv": text}.propose(t, spec.Cohort{Path: "courses.csv"}, nil).RowKey, []string{"subject", "number"})
 }
 
 func TestSmallNumbersAreNotJoinedToARowCounter(t *testing.T) {

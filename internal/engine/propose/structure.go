@@ -126,6 +126,9 @@ func (p *proposal) orderSeasons(term *guess.Column) {
 			options = append(options, Option{Name: parsed.Season, Detail: "as in " + name})
 		}
 	}
+	if len(options) < 2 || len(options) > 12 { // they are no seasons, as loading the files will say
+		return
+	}
 	for question := "Which season comes first among the terms with one year in their name?"; len(options) > 0; question = "Which season comes next?" {
 		chosen, ok := []int{0}, true
 		if len(options) > 1 {
@@ -147,23 +150,21 @@ func (p *proposal) findRowKey() {
 	if groups == nil || p.spec.RowKey != nil || p.isOpen("term") || p.isOpen("calendar.seasonColumn") {
 		return
 	}
-	g := guess.RowKey(groups, p.free(records))
+	free := p.free(records)
+	found := guess.RowKey(groups, free)
+	key := where(free, func(c *guess.Column) bool { return slices.Contains(found, c) }) // in the file's order
 	question := fmt.Sprintf("%s and %s have the same %s. Rows that repeat another in this way: %d of %d.",
 		records.Where(int(groups[0][0])), records.Where(int(groups[0][1])), quoted(names(named(records.columns, slices.Concat(p.spec.ID, []string{p.spec.Term})...))),
 		groups.Repeats(), records.Rows)
-	if !g.Sure {
-		g.Columns = nil
-	}
-	key := g.Columns
 	// The column could as well be the other half of the id, as a school is of a pupil's number.
-	described := slices.Concat(p.free(records), named(records.columns, p.spec.Outcome.Column))
-	if !g.Sure || len(p.files) == 1 && !guess.OnePerson(records.students, described) {
+	described := slices.Concat(free, named(records.columns, p.spec.Outcome.Column))
+	if found == nil || len(p.files) == 1 && !guess.OnePerson(records.students, described) {
 		key, _ = p.pick("rowKey", question+" Which columns tell one student's rows apart? Choose none if the repeats are mistakes.",
-			slices.Concat(g.Columns, without(p.free(records), g.Columns)), g.Columns)
+			slices.Concat(key, without(free, key)), key)
 	}
 	if len(key) == 0 {
 		p.leaveOpen("rowKey", "%s If they are mistakes, remove them from the export. Otherwise name what tells one student's rows apart with --row-key, or all the id's columns with --id.%s",
-			question, candidates(g.Columns))
+			question, candidates(found))
 		return
 	}
 	p.spec.RowKey = names(key)

@@ -10,6 +10,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/calendar"
+	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
 
 // Column is a column's cells as they are written, and as they are read.
@@ -30,7 +31,7 @@ func NewColumn(written, typed *table.Column) *Column {
 			c.Counts[code]++
 		}
 	}
-	if len(c.Levels) <= 1000 {
+	if len(c.Levels) <= timeline.MostTerms {
 		c.terms = datedTerms(c.Levels)
 	}
 	return c
@@ -77,10 +78,6 @@ type Guess struct {
 
 func where[T any](all []T, holds func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !holds(v) })
-}
-
-func share[T any](all []T, holds func(T) bool) float64 {
-	return float64(len(where(all, holds))) / float64(max(1, len(all)))
 }
 
 // count returns how many of the signs are true.

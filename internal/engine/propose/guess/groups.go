@@ -21,14 +21,16 @@ func GroupBy(columns ...*Column) Groups {
 func (g Groups) Split(columns ...*Column) Groups {
 	for _, c := range columns {
 		var parts Groups
-		for _, group := range g {
-			rows := slices.SortedStableFunc(slices.Values(group), func(a, b int32) int { return int(c.Codes[a] - c.Codes[b]) })
-			for from, to := 0, 1; from < len(rows); to++ {
-				if to == len(rows) || c.Codes[rows[to]] != c.Codes[rows[from]] {
-					if to-from > 1 {
-						parts = append(parts, rows[from:to])
-					}
-					from = to
+		byCode := make([][]int32, len(c.Levels)+1)
+		for _, rows := range g {
+			for _, row := range rows {
+				byCode[c.Codes[row]+1] = append(byCode[c.Codes[row]+1], row)
+			}
+			for _, row := range rows {
+				part := byCode[c.Codes[row]+1]
+				byCode[c.Codes[row]+1] = part[:0]
+				if len(part) > 1 {
+					parts = append(parts, slices.Clone(part))
 				}
 			}
 		}
@@ -48,8 +50,8 @@ func (g Groups) Repeats() (rows int) {
 // varying counts the groups in which a column has more than one value.
 func (g Groups) varying(c *Column) int {
 	return len(where(g, func(rows []int32) bool {
-		filled := where(rows, func(row int32) bool { return c.Codes[row] >= 0 })
-		return slices.ContainsFunc(filled, func(row int32) bool { return c.Codes[row] != c.Codes[filled[0]] })
+		first := slices.IndexFunc(rows, func(row int32) bool { return c.Codes[row] >= 0 })
+		return slices.ContainsFunc(rows, func(row int32) bool { return c.Codes[row] >= 0 && c.Codes[row] != c.Codes[rows[first]] })
 	}))
 }
 
@@ -62,7 +64,7 @@ func (g Groups) keyedBy(columns ...*Column) bool {
 		}
 		return sum
 	}
-	rows := float64(len(columns[0].Codes))
-	byChance := pairs(g) * pairs(GroupBy(columns...)) / (rows * (rows - 1) / 2)
+	pooled := Groups{slices.Concat(g...)}
+	byChance := pairs(g) * pairs(pooled.Split(columns...)) / pairs(pooled)
 	return byChance >= 8 && pairs(g.Split(columns...)) <= byChance/20
 }

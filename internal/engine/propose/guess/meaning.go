@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
 
 // Meaning is what a status says, named for its list under cohort.outcome.
@@ -85,7 +86,7 @@ func Degree(columns []*Column, term *Column, students Groups, record func(c *Col
 // only some do. The first are many where a status is the student's, and not the term's.
 func Final(students Groups, term *Column, left func(row int32) bool) (throughout, partly int) {
 	for _, rows := range students {
-		if gone := share(rows, left); gone > 0 && (Groups{rows}).varying(term) > 0 {
+		if gone := metric.Share(rows, left); gone > 0 && (Groups{rows}).varying(term) > 0 {
 			throughout, partly = throughout+count(gone == 1), partly+count(gone < 1)
 		}
 	}
@@ -106,7 +107,7 @@ func Contact(c *Column) bool {
 // trait sorts students into a few groups and stays with each of them, as does a date of birth.
 func Personal(c *Column, students Groups) bool {
 	groups := c.Typed.Kind == table.Category || len(c.Levels) <= 12 && !c.fractional() || Codes(c) || c.dated() || c.serial()
-	names := len(c.Levels) > 5 && share(c.Levels, fullName.MatchString) > 0.8
+	names := len(c.Levels) > 5 && metric.Share(c.Levels, fullName.MatchString) > 0.8
 	return Protected(c) || relativeWords.in(c.Name) || names || groups && c.Counts[0] < len(c.Codes) && 20*students.varying(c) <= len(students)
 }
 
@@ -121,5 +122,5 @@ func Codes(c *Column) bool {
 	for i := 1; i < len(values); i++ {
 		steps = append(steps, values[i]-values[i-1])
 	}
-	return len(steps) > 0 && share(steps, func(step float64) bool { return step == slices.Min(steps) }) < 0.4
+	return len(steps) > 0 && metric.Share(steps, func(step float64) bool { return step == slices.Min(steps) }) < 0.4
 }

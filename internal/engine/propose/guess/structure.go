@@ -4,15 +4,18 @@ import (
 	"regexp"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/calendar"
+	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 )
 
 // serial is how ids look, and amounts do not.
 var serial = regexp.MustCompile(`^(\d{6,}|[\w-]*(\pL[\w-]*\d|\d[\w-]*\pL)[\w-]*)$`)
 
 func (c *Column) serial() bool {
-	return len(c.Levels) >= 20 && share(c.Levels, serial.MatchString) > 0.9
+	return len(c.Levels) >= 20 && metric.Share(c.Levels, serial.MatchString) > 0.9
 }
 
 // ID finds the column that identifies a student. Being unique is no sign of that, since a row
@@ -30,12 +33,8 @@ func ID(columns, others []*Column) Guess {
 	if !slices.ContainsFunc(ranked, func(c *Column) bool { return signs[c] > 0 || 20*len(c.Levels) >= len(c.Codes) }) && len(terms)+len(others) == 0 {
 		return Guess{Sure: true}
 	}
-	if len(ranked) == 0 {
-		return Guess{}
-	}
-	best := ranked[0]
-	rivalled := slices.ContainsFunc(ranked, func(c *Column) bool { return signs[c] == signs[best] && len(c.Levels) != len(best.Levels) })
-	return Guess{ranked, !rivalled && (signs[best] > 1 || idWords.in(best.Name) || signs[best] == 1 && len(ranked) == 1)}
+	rivalled := slices.ContainsFunc(ranked, func(c *Column) bool { return signs[c] == signs[ranked[0]] && len(c.Levels) != len(ranked[0].Levels) })
+	return Guess{ranked, len(ranked) > 0 && !rivalled && (signs[ranked[0]] >= min(2, len(ranked)) || idWords.in(ranked[0].Name))}
 }
 
 // Join finds the column of another file that holds the same ids, whatever its name.
@@ -82,7 +81,7 @@ func LatestOpen(columns []*Column, open []int32, byCourse bool) Guess {
 	terms, _ := rank(where(columns, func(c *Column) bool { return c.holdsTerms() && c.complete() && len(c.Levels) > 2 }), func(*Column) int { return 0 })
 	found := where(terms, func(c *Column) bool {
 		latest := slices.MaxFunc(c.terms, calendar.Term.Compare)
-		return share(open, func(row int32) bool { return c.terms[c.Codes[row]] == latest }) == 1
+		return metric.Share(open, func(row int32) bool { return c.terms[c.Codes[row]] == latest }) == 1
 	})
 	if len(found) == 0 && byCourse {
 		return Guess{terms, len(terms) == 0}
@@ -100,32 +99,36 @@ func Season(students Groups, year *Column, columns []*Column) Guess {
 		return len(c.Levels) <= 6 && c.complete() && 2*years.varying(c) > len(years)
 	}), func(c *Column) int {
 		// "Fall 24" reads as a term, and "Art 24" does not.
-		named := share(c.Levels, func(season string) bool { return datedTerms([]string{season + " 24"}) != nil }) == 1
+		named := metric.Share(c.Levels, func(season string) bool { return datedTerms([]string{season + " 24"}) != nil }) == 1
 		return 2*count(named) + count(termWords.in(c.Name), termWords.in(c.Name) && years.keyedBy(c))
 	})
 	return Guess{ranked, len(ranked) == 0 || signs[ranked[0]] >= 2 && (len(ranked) == 1 || signs[ranked[1]] < 2)}
 }
 
-// RowKey finds a few columns that together tell the groups' rows apart. All of them are the guess.
-func RowKey(groups Groups, columns []*Column) Guess {
-	columns = where(columns, func(c *Column) bool { return !c.fractional() && 2*len(c.Levels) <= len(c.Codes) })
-	var key []*Column
-	for left := groups; left != nil && len(key) < 6; {
-		// A column that completes the key comes before one that only has many values.
-		ranked, _ := rank(columns, func(c *Column) int { return count(left.keyedBy(c))*len(c.Codes) - left.Split(c).Repeats() })
-		if len(ranked) == 0 || left.varying(ranked[0]) == 0 {
-			break
+// RowKey finds the fewest columns that together tell the groups' rows apart, or nil. It tries them in
+// pairs too, since a subject and a course's number each fail alone.
+func RowKey(groups Groups, columns []*Column) (key []*Column) {
+	const enoughGroups, mostColumns = 3000, 24
+	sample := groups[:min(len(groups), enoughGroups)]
+	columns, _ = rank(where(columns, func(c *Column) bool {
+		return !c.fractional() && 2*len(c.Levels) <= len(c.Codes) && sample.varying(c) > 0
+	}), sample.varying)
+	for size := 1; size <= min(3, len(columns)) && key == nil; size++ {
+		fewest := sample.Repeats() / 10
+		for _, set := range combin.Combinations(min(len(columns), mostColumns), size) {
+			var candidate []*Column
+			for _, i := range set {
+				candidate = append(candidate, columns[i])
+			}
+			if left := sample.Split(candidate...).Repeats(); left <= fewest && sample.keyedBy(candidate...) {
+				key, fewest = candidate, left-1
+			}
 		}
-		key, left = append(key, ranked[0]), left.Split(ranked[0])
 	}
-	for _, c := range slices.Clone(key) {
-		others := where(key, func(other *Column) bool { return other != c })
-		if groups.Split(others...).Repeats() == groups.Split(key...).Repeats() {
-			key = others
-		}
+	if key == nil {
+		return nil
 	}
-	key = where(columns, func(c *Column) bool { return slices.Contains(key, c) })
-	return Guess{key, len(key) > 0 && groups.keyedBy(key...)}
+	return append(key, RowKey(groups.Split(key...), columns)...)
 }
 
 // OnePerson reports whether each group's rows are about one person: some column that divides the
