@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
 const up, down, space, enter, interrupt = "\x1b[A", "\x1b[B", " ", "\r", "\x03"
@@ -24,14 +26,14 @@ const up, down, space, enter, interrupt = "\x1b[A", "\x1b[B", " ", "\r", "\x03"
 type turn struct{ shown, keys string }
 
 // converse runs init on a real terminal, with the manifest redirected, and returns that and the screen.
-func converse(t *testing.T, file string, turns ...turn) (spec.Cohort, string) {
+func converse(t *testing.T, args []string, turns ...turn) (spec.Cohort, string) {
 	t.Helper()
 	keyboard, terminal, err := pty.Open()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer keyboard.Close()
-	if err := pty.Setsize(keyboard, &pty.Winsize{Rows: 24, Cols: 200}); err != nil {
+	if err := pty.Setsize(keyboard, &pty.Winsize{Rows: 24, Cols: 100}); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("TERM", "xterm-256color")
@@ -43,7 +45,7 @@ func converse(t *testing.T, file string, turns ...turn) (spec.Cohort, string) {
 	var manifest, drawn bytes.Buffer
 	exit := make(chan int, 1)
 	go func() {
-		exit <- execute(ctx, []string{"init", file}, &manifest, terminal)
+		exit <- execute(ctx, append([]string{"init"}, args...), &manifest, terminal)
 		terminal.Close()
 	}()
 	screen := bufio.NewReader(io.TeeReader(keyboard, &drawn))
@@ -67,7 +69,7 @@ func converse(t *testing.T, file string, turns ...turn) (spec.Cohort, string) {
 }
 
 func TestTheDialogueShowsValuesAndTakesAnswers(t *testing.T) {
-	got, screen := converse(t, "testdata/small/unknown-statuses/cohort.csv",
+	got, screen := converse(t, []string{"testdata/small/unknown-statuses/cohort.csv"},
 		turn{"┃ Which column says whether a student left?", enter},
 		turn{`┃ In "Situação", what does "ABANDONO" (40 rows)`, enter},
 		turn{`┃ In "Situação", what does "CANCELAMENTO A PEDIDO"`, down + enter},
@@ -85,14 +87,24 @@ func TestTheDialogueShowsValuesAndTakesAnswers(t *testing.T) {
 	})
 }
 
+func TestEveryOptionIsOnTheScreen(t *testing.T) {
+	files, _ := synthetic.University(600, 1)
+	folder := folderOf(t, files)
+	got, _ := converse(t, []string{filepath.Join(folder, "terms.csv"), "--students", filepath.Join(folder, "students.csv")},
+		turn{"┃ Which columns are protected", ""}, turn{"first_generation", enter},
+		turn{"┃ Which columns may be learned from?", ""}, turn{"entrance_score", up + space + enter})
+	same(t, "protected", got.Protected, []string{"gender"})
+	same(t, "the last to learn from", got.Include[len(got.Include)-2:], []string{"entrance_score", "first_generation"})
+}
+
 func TestTheDialogueAsksAboutStrayWords(t *testing.T) {
-	got, _ := converse(t, "testdata/small/one-bad-column-at-a-time/inf.csv",
+	got, _ := converse(t, []string{"testdata/small/one-bad-column-at-a-time/inf.csv"},
 		turn{"┃ Which columns may be learned from?", enter}, turn{`┃ "failed_per_passed" holds "inf"`, enter})
 	same(t, "missing and gaps", []any{got.Missing, len(got.Gaps)}, []any{[]string{"inf"}, 0})
 }
 
 func TestAnUnansweredQuestionLeavesAGap(t *testing.T) {
-	got, screen := converse(t, "testdata/small/status-flag-as-outcome/cohort.csv",
+	got, screen := converse(t, []string{"testdata/small/status-flag-as-outcome/cohort.csv"},
 		turn{"┃ Which column says whether a student left?", enter},
 		turn{`┃ In "Retained", what does "0"`, up + enter}, // I don't know
 		turn{`┃ In "Retained", what does "1"`, interrupt})

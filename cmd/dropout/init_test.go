@@ -154,6 +154,7 @@ var smallCases = map[string]func(t *testing.T, folder string){
 			manifest, _ := initIn(t, folder, append(flags, "cohort.csv")...).publish(t)
 			same(t, "roster", []any{manifest.Cohort.RosterTerm, manifest.List.Roster}, []any{"2022.2", 120})
 		}
+		initIn(t, folder, "cohort.csv", "--include", "gpa,entry_term").publish(t)
 	},
 	"entry-year-survivorship": func(t *testing.T, folder string) {
 		manifest, scores := initIn(t, folder, "cohort.csv").publish(t)
@@ -174,8 +175,9 @@ var smallCases = map[string]func(t *testing.T, folder string){
 	"lost-decimal-point": func(t *testing.T, folder string) {
 		p := initIn(t, folder, "cohort.csv")
 		code, printed := attempt(t, p.command("run", "--out", t.TempDir())...)
+		wantAll(t, p.said+printed, `"grade"`)
 		if code == exitDone {
-			t.Errorf("the list was published:\n%s", printed)
+			t.Error("the list was published")
 		}
 	},
 	"no-degree-column": func(t *testing.T, folder string) {

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"unicode"
 
+	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"github.com/dropout-operator/dropout-operator/internal/engine/propose"
@@ -19,13 +21,17 @@ import (
 // New returns an asker that reads keys from in and draws on out. It answers nothing unless both are a
 // terminal that can move its cursor, nor once the user has pressed Ctrl-C.
 func New(ctx context.Context, in io.Reader, out io.Writer) propose.Asker {
-	present := isTerminal(in) && isTerminal(out) && os.Getenv("TERM") != "dumb"
+	keyboard, _ := size(in)
+	width, height := size(out)
+	present := keyboard > 0 && width > 0 && os.Getenv("TERM") != "dumb"
 	return func(q propose.Question) ([]int, bool) {
 		if !present {
 			return nil, false
 		}
-		field, chosen := fieldOf(q)
-		present = huh.NewForm(huh.NewGroup(field)).WithInput(in).WithOutput(out).RunWithContext(ctx) == nil
+		field, chosen := fieldOf(q, width, height)
+		// On a screen of its own, a long question neither scrolls away nor leaves lines behind.
+		form := huh.NewForm(huh.NewGroup(field)).WithViewHook(func(v tea.View) tea.View { v.AltScreen = true; return v })
+		present = form.WithInput(in).WithOutput(out).RunWithContext(ctx) == nil
 		if !present || slices.Contains(chosen(), unanswered) {
 			return nil, false
 		}
@@ -34,32 +40,38 @@ func New(ctx context.Context, in io.Reader, out io.Writer) propose.Asker {
 	}
 }
 
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+// size returns a terminal's columns and rows, or zeros for any other stream.
+func size(stream any) (width, height int) {
+	if file, ok := stream.(*os.File); ok {
+		width, height, _ = term.GetSize(int(file.Fd()))
+	}
+	return width, height
 }
 
 const unanswered = -1
 
-// fieldOf returns a question's form field, and a function that gives what was chosen in it.
-func fieldOf(q propose.Question) (huh.Field, func() []int) {
-	width := 0
+// fieldOf returns a question's form field, with one line for each option, and a function that gives
+// what was chosen in it.
+func fieldOf(q propose.Question, width, height int) (huh.Field, func() []int) {
+	const margin, helpLines, longestName = 8, 3, 28
+	names := 0
 	for _, o := range q.Options {
 		if o.Detail != "" {
-			width = max(width, len([]rune(o.Name)))
+			names = max(names, min(longestName, len([]rune(o.Name))))
 		}
 	}
 	var options []huh.Option[int]
 	for i, o := range q.Options {
-		options = append(options, huh.NewOption(plain(fmt.Sprintf("%-*s  %s", min(width, 32), o.Name, o.Detail)), i).Selected(o.Suggested))
+		line := ansi.Truncate(plain(fmt.Sprintf("%-*s  %s", names, o.Name, o.Detail)), width-margin, "…")
+		options = append(options, huh.NewOption(line, i).Selected(o.Suggested))
 	}
 	if q.Several {
 		var chosen []int
-		return huh.NewMultiSelect[int]().Title(plain(q.Text)).Value(&chosen).Options(options...), func() []int { return chosen }
+		return huh.NewMultiSelect[int]().Title(plain(q.Text)).Height(height - helpLines).Value(&chosen).Options(options...), func() []int { return chosen }
 	}
 	var chosen int
 	options = append(options, huh.NewOption("I don't know: leave a gap in the manifest", unanswered))
-	return huh.NewSelect[int]().Title(plain(q.Text)).Options(options...).Value(&chosen), func() []int { return []int{chosen} }
+	return huh.NewSelect[int]().Title(plain(q.Text)).Height(height - helpLines).Options(options...).Value(&chosen), func() []int { return []int{chosen} }
 }
 
 // recap is what stays on the screen of an answered question.

@@ -55,11 +55,13 @@ func (c *college) study(id string) {
 			if c.odds(-3 - engagement) {
 				grade, mark = "W", 0
 			}
-			credits := 3 * indicator(mark > 0)
+			attempted := float64(3 + course%2)
+			credits := attempted * indicator(mark > 0)
 			earned[years-1], total, points = earned[years-1]+credits, total+credits, points+credits*mark*indicator(years == 1)
 			c.courses.text(traits...).text(academicTerm(term)...)
 			c.courses.text([]string{"ART", "BIO", "ENG", "HIS", "MAT", "PSY"}[course%6], strconv.Itoa(101+50*(course/6)), c.oneOf("1", "2", "3"), c.oneOf("CU", "CD"))
-			c.courses.text(fmt.Sprintf("%d%s", pdpFirstYear+(term+1)/2, []string{"0825", "0115"}[term%2]), grade, "3").number(credits, 0).text(c.oneOf("F", "O", "H"), "N").endRow()
+			c.courses.text(fmt.Sprintf("%d%s", pdpFirstYear+(term+1)/2, []string{"0825", "0115"}[term%2]), grade)
+			c.courses.number(attempted, 0).number(credits, 0).text(c.oneOf("F", "O", "H"), "N").endRow()
 		}
 		if total >= associateCredits {
 			toCredential = years

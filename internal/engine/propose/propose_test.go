@@ -101,7 +101,7 @@ func TestAHistoryNeedsNoAnswerAndLearnsFromNothingPersonal(t *testing.T) {
 	advisers := []string{"Ana Lima", "Bo Chen", "Cy Diaz", "Di Evans", "Ed Fox", "Flo Gray", "Gus Hill"}
 	f := university().edit("students.csv", func(row int, r record) {
 		r["e-mail"], r["x1"], r["x2"] = r["student_id"]+"@example.edu", strconv.Itoa(1+row%5), fmt.Sprintf("2003-%02d-%02d", 1+row%12, 1+row%25)
-		r["final_mark"] = strconv.FormatFloat(float64(row%50)/100+float64(len(r["degree_term"])), 'f', 2, 64)
+		r["x4"] = strconv.Itoa(17 + row%7*(row%6))
 	}).edit("terms.csv", func(row int, r record) { r["x3"], r["tutor"] = advisers[row%7], "T"+strconv.Itoa(row%9) })
 	_, want := synthetic.University(1, 1)
 	want.Carry = []string{"e-mail"}
@@ -173,6 +173,28 @@ func TestAFinalStatusIsToldFromATermsOutcome(t *testing.T) {
 	equal(t, "outcome", s.Outcome, spec.Outcome{
 		Column: "status", Dropout: []string{"Withdrawn"}, Stayed: []string{"Graduated"}, Unresolved: []string{"Enrolled"}, Excused: []string{"Deceased"}, Away: []string{"Military"},
 	})
+}
+
+func TestAColumnThatGivesTheOutcomeAwayIsLeftOutOrAskedAbout(t *testing.T) {
+	generated, _ := synthetic.Flat(600, 2, 1)
+	f := files(generated).edit("cohort.csv", func(row int, r record) {
+		r["refund"] = fmt.Sprintf("%d.%02d", 100*strings.Count(r["status"], "dropout"), row%97)
+	})
+	s := f.propose(t, spec.Cohort{Path: "cohort.csv"}, nil)
+	wantGaps(t, s)
+	equal(t, "learned from", s.Include, []string{"x01", "x02"})
+	wantGaps(t, f.propose(t, spec.Cohort{Path: "cohort.csv", Include: []string{"x01", "refund"}}, nil), "include")
+}
+
+func TestAStatusBesideDegreesIsAskedAbout(t *testing.T) {
+	f := university().edit("students.csv", func(row int, r record) { r["flag"] = map[bool]string{true: "Deceased", false: "Regular"}[row%25 == 0] })
+	wantGaps(t, f.propose(t, history, nil), "outcome.column")
+	s := f.propose(t, history, map[string][]string{"has gone": {"Yes"}, `"Deceased"`: {"excused"}, `"Regular"`: {"unresolved"}})
+	wantGaps(t, s)
+	equal(t, "outcome", s.Outcome, spec.Outcome{Column: "flag", DegreeTerm: "degree_term", Unresolved: []string{"Regular"}, Excused: []string{"Deceased"}})
+	s = f.propose(t, history, map[string][]string{"has gone": {"No"}})
+	wantGaps(t, s)
+	equal(t, "checks", s.Checks, &spec.Checks{AllowColumns: []string{"flag"}})
 }
 
 func TestANumberWithinASchoolIsNotTakenForOnePupil(t *testing.T) {

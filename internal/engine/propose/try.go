@@ -3,11 +3,13 @@ package propose
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -17,12 +19,9 @@ func (p *proposal) try(ctx context.Context, dropLeaks bool) error {
 	if len(p.spec.Gaps) > 0 {
 		return nil
 	}
+	checks := *cmp.Or(p.spec.Checks, &spec.Checks{})
 	trial := p.spec
-	if dropLeaks {
-		checks := *cmp.Or(trial.Checks, &spec.Checks{})
-		checks.Relax = append(slices.Clone(checks.Relax), spec.CheckLeak)
-		trial.Checks = &checks
-	}
+	trial.Checks = &spec.Checks{Relax: slices.Concat(checks.Relax, []spec.Check{spec.CheckLeak, spec.CheckUnusedStatus}), AllowColumns: checks.AllowColumns}
 	study, err := engine.Prepare(ctx, engine.Request{Cohort: trial, Source: p.source})
 	if badinput.Is(err) {
 		p.leaveOpen("path", "The files do not load as described: %v.", err)
@@ -31,12 +30,20 @@ func (p *proposal) try(ctx context.Context, dropLeaks bool) error {
 		return err
 	}
 	for _, finding := range study.Findings() {
-		if dropLeaks && finding.Check == string(spec.CheckLeak) {
+		switch check := spec.Check(finding.Check); {
+		case slices.Contains(checks.Relax, check):
+			continue
+		case check == spec.CheckLeak && dropLeaks:
 			p.note("Not learned from, because they give the outcome away: %s.", quoted(finding.Columns))
-			p.spec.Include = slices.DeleteFunc(p.spec.Include, func(name string) bool { return table.Among(finding.Columns, name) })
-			p.requireFeatures()
-			return p.try(ctx, false)
+			p.leaveOut(finding.Columns)
+		case check == spec.CheckLeak:
+			p.leaveOpen("include", "%s.", finding.Message)
+		case check == spec.CheckUnusedStatus:
+			p.askWhetherStatus(finding, checks)
+		default:
+			continue
 		}
+		return p.try(ctx, dropLeaks)
 	}
 	for _, finding := range study.Findings() {
 		p.note("The check %s says: %s", finding.Check, finding.Message)
@@ -48,6 +55,30 @@ func (p *proposal) try(ctx context.Context, dropLeaks bool) error {
 		p.note("If snapshots are taken when a term starts, list the columns that are known by then in cohort.history.knownAtStart.")
 	}
 	return nil
+}
+
+// askWhetherStatus asks about a column by which some of a history's roster seem to have gone.
+func (p *proposal) askWhetherStatus(finding summary.Finding, checks spec.Checks) {
+	c := p.column(finding.Columns[0])
+	chosen, ok := p.ask(Question{Field: "outcome.column", Text: fmt.Sprintf("Does %q say that a student has gone or is away?", c.Name), Options: []Option{
+		{Name: "Yes", Detail: describe(c)}, {Name: "No"},
+	}})
+	switch {
+	case !ok:
+		p.leaveOpen("outcome.column", "%s. The flags for that are --label and --allow-columns.", finding.Message)
+	case chosen[0] == 0:
+		p.spec.Outcome.Column = c.Name
+		p.explainStatuses(c)
+		p.leaveOut(finding.Columns)
+	default:
+		checks.AllowColumns = append(checks.AllowColumns, c.Name)
+		p.spec.Checks = &checks
+	}
+}
+
+func (p *proposal) leaveOut(columns []string) {
+	p.spec.Include = slices.DeleteFunc(p.spec.Include, func(name string) bool { return table.Among(columns, name) })
+	p.requireFeatures()
 }
 
 // requireFeatures leaves a gap where cohort.include is empty, which would let every column in.

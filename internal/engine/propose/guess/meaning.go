@@ -106,7 +106,9 @@ func Contact(c *Column) bool {
 // Personal reports whether a column may hold a trait or name a person. In any language and coding, a
 // trait sorts students into a few groups and stays with each of them, as does a date of birth.
 func Personal(c *Column, students Groups) bool {
-	groups := c.Typed.Kind == table.Category || len(c.Levels) <= 12 && !c.fractional() || Codes(c) || c.dated() || c.serial()
+	// Ages, and codes from 1, are small like counts, but never 0.
+	small := !slices.Contains(c.Typed.Numbers, 0) && metric.Share(c.Typed.Numbers, func(v float64) bool { return v <= 40 }) > 0.5
+	groups := c.Typed.Kind == table.Category || (len(c.Levels) <= 12 || small) && !c.fractional() || Codes(c) || c.dated() || c.serial()
 	names := len(c.Levels) > 5 && metric.Share(c.Levels, fullName.MatchString) > 0.8
 	return Protected(c) || relativeWords.in(c.Name) || names || groups && c.Counts[0] < len(c.Codes) && 20*students.varying(c) <= len(students)
 }
