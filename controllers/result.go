@@ -24,7 +24,7 @@ func resultOf(run *ledger.Manifest, in *ledger.Ledger) *v1alpha1.Result {
 		FinishedAt:    *stamp(run.Created),
 		Report:        in.URI(run.ID, ledger.ReportFile),
 		Retrospective: run.Cohort.Retrospective,
-		Display:       display(run.Selections()),
+		Display:       display(run.Selections(), run.List),
 		List: v1alpha1.List{
 			Size:             run.List.Size,
 			Roster:           run.List.Roster,
@@ -66,7 +66,7 @@ func testOf(counts summary.Counts, rocAUC float64) v1alpha1.Test {
 	return v1alpha1.Test{Precision: counts.Precision, Recall: counts.Recall, F1: counts.F1, ROCAUC: rocAUC, ListSize: counts.ListSize}
 }
 
-func display(selections map[string]*summary.Selection) v1alpha1.Display {
+func display(selections map[string]*summary.Selection, list summary.List) v1alpha1.Display {
 	var shown v1alpha1.Display
 	var thresholds, coverages []float64
 	for _, selection := range selections {
@@ -78,6 +78,9 @@ func display(selections map[string]*summary.Selection) v1alpha1.Display {
 	}
 	if len(selections) > 0 {
 		shown.Threshold, shown.Coverage = span(thresholds), span(coverages)+"%"
+	}
+	if r := list.CoverageRange; r != nil {
+		shown.Coverage = fmt.Sprintf("%.0f-%.0f%%", 100*r[0], 100*r[1])
 	}
 	return shown
 }

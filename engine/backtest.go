@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -12,12 +13,10 @@ import (
 )
 
 // Replay is the list that a past term would have had, compared with what then happened.
-type Replay struct {
-	summary.TermResult
-	Selected         string            `json:"selected,omitempty"`
-	ExpectedCoverage float64           `json:"expectedCoverage"`
-	Holds            []summary.Finding `json:"holds,omitempty"`
-}
+type Replay = summary.Replay
+
+// AllTerms asks [Backtest] for every known term that has enough earlier ones to learn from.
+const AllTerms = math.MaxInt
 
 // Backtest replays the latest terms whose outcomes are known, oldest first, each from what was
 // known when it ended. With AsOf set, that is the last term replayed. As in service, each term's
@@ -29,16 +28,13 @@ func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error)
 	}
 	request.Earlier, request.Checkpoints = nil, nil
 	var replays []Replay
-	for _, past := range outcomes {
+	for i, past := range outcomes {
 		request.AsOf = past.term
-		result, err := Run(ctx, request)
-		if err != nil {
+		result, replay, err := past.replay(ctx, request)
+		if tooEarly := terms == AllTerms && len(replays) == 0 && i < len(outcomes)-1; tooEarly && badinput.Is(err) {
+			continue
+		} else if err != nil {
 			return nil, fmt.Errorf("as of %s: %w", past.term, err)
-		}
-		replay := Replay{TermResult: result.Ranking.Past().Judge(past.left), ExpectedCoverage: result.Summary.List.ExpectedCoverage, Holds: result.Summary.Holds()}
-		replay.Term = past.term
-		if result.Summary.Selection != nil {
-			replay.Selected = result.Summary.Selected
 		}
 		replays = append(replays, replay)
 		if len(replay.Holds) == 0 {
@@ -46,6 +42,25 @@ func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error)
 		}
 	}
 	return replays, nil
+}
+
+func (t termOutcomes) replay(ctx context.Context, request Request) (*Result, Replay, error) {
+	study, err := Prepare(ctx, request)
+	if err != nil {
+		return nil, Replay{}, err
+	}
+	result, err := study.Run(ctx)
+	if err != nil {
+		return nil, Replay{}, err
+	}
+	run, past := &result.Summary, result.Ranking.Past()
+	replay := Replay{TermResult: past.Judge(t.left), Holds: run.Holds()}
+	replay.Term, replay.ExpectedCoverage, replay.CoverageRange = t.term, run.List.ExpectedCoverage, run.List.CoverageRange
+	replay.Contest = contest(study.rule, study.cohort, study.cohort.Roster, t.term, past, t.left)
+	if run.Selection != nil {
+		replay.Selected = run.Selected
+	}
+	return result, replay, nil
 }
 
 // termOutcomes is who left after one term, by key.
@@ -73,6 +88,9 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcom
 			return nil, badinput.Errorf("the outcomes of term %q are not known: choose one of %q", request.AsOf, terms)
 		}
 		terms = terms[:last+1]
+	}
+	if count == AllTerms {
+		count = max(1, len(terms)-1)
 	}
 	if len(terms) <= count {
 		return nil, badinput.Errorf("outcomes are known for %d terms, and a replay needs earlier ones to learn from: replay fewer than that", len(terms))

@@ -71,6 +71,8 @@ func (s *Study) recall(result *Result) error {
 		outcomes, reached := s.cohort.Outcomes(term), s.contacts[s.cohort.Spelling(term)]
 		if judged := past.Judge(outcomes); judged.Students > 0 {
 			judged.Run, judged.Term = run.Run, term
+			judged.ExpectedCoverage, judged.CoverageRange = run.Summary.List.ExpectedCoverage, run.Summary.List.CoverageRange
+			judged.Contest = contest(s.rule, s.cohort, s.cohort.Labelled, term, past, outcomes)
 			if len(reached) > 0 {
 				judged.Contacts = past.Contacts(outcomes, reached)
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+	"github.com/dropout-operator/dropout-operator/internal/engine/rule"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
 )
 
@@ -59,6 +60,7 @@ type Study struct {
 	cohort    *cohort.Cohort
 	procedure *selection.Procedure
 	units     []*unit
+	rule      *rule.Rule // nil when there is nothing to compare with
 	findings  []summary.Finding
 	contacts  contactLog
 	threads   int
@@ -98,6 +100,9 @@ func Prepare(ctx context.Context, request Request) (*Study, error) {
 		return nil, err
 	}
 	if err := s.plan(); err != nil {
+		return nil, err
+	}
+	if err := s.chooseRule(); err != nil {
 		return nil, err
 	}
 	s.threads, err = s.affordableThreads()

@@ -10,6 +10,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 	"github.com/dropout-operator/dropout-operator/internal/engine/selection"
@@ -100,7 +101,7 @@ func (s *Study) model(predictors model.Predictors, cuts map[string]model.Cut) *m
 func (s *Study) summary(list *listing.List) summary.Run {
 	run := summary.Run{
 		Preset: string(s.procedure.Preset), Seed: s.request.Selection.Seed, Cohort: s.cohort.Summary,
-		List: list.Summary, Findings: slices.Clone(s.findings),
+		Leaving: label.Leaving(s.request.Cohort), List: list.Summary, Rehearsal: s.rehearse(list.Ranking), Findings: slices.Clone(s.findings),
 	}
 	groups := map[string]*summary.Selection{}
 	for _, u := range s.units {

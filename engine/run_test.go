@@ -174,7 +174,7 @@ func TestARunJudgesEarlierListsAsABacktestDoes(t *testing.T) {
 	now := run(t, request)
 	want := replays[0].TermResult
 	want.Run = "then"
-	if record := now.Summary.TrackRecord; len(record) != 1 || record[0] != want || want.ListSize != then.Summary.List.Size || want.ROCAUC < 0.6 {
+	if record := now.Summary.TrackRecord; len(record) != 1 || !cmp.Equal(record[0], want) || want.Contest == nil || want.CoverageRange == nil || want.ListSize != then.Summary.List.Size || want.ROCAUC < 0.6 {
 		t.Errorf("track record = %+v, want %+v of a list of %d", record, want, then.Summary.List.Size)
 	}
 	past := then.Ranking.Past()

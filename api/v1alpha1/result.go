@@ -137,6 +137,6 @@ type Display struct {
 	Model string `json:"model"`
 	// Threshold is the threshold, or its range over the groups.
 	Threshold string `json:"threshold"`
-	// Coverage is the target coverage, or its range over the groups.
+	// Coverage is list.coverageRange, such as 74-86%. A run without one shows its target coverage.
 	Coverage string `json:"coverage"`
 }

@@ -2,26 +2,32 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/report"
 	"github.com/dropout-operator/dropout-operator/internal/run"
 )
 
 func newBacktestCommand() *cobra.Command {
 	var in input
-	var terms int
+	terms := termCount(4)
+	var reportPath string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "backtest (-f MANIFEST | COHORT --label COLUMN --dropout STATUS --term COLUMN --id COLUMN)",
 		Short: "Replay past terms, and compare each list with what then happened",
 		Long: `Replay the latest terms whose outcomes are known, each from what was known when it ended, and
 compare each list with what then happened. With --as-of, that term is the last one replayed.`,
-		Example: "  dropout backtest -f selection.yaml --source exports --terms 4",
+		Example: "  dropout backtest -f selection.yaml --source exports --terms all --report backtest.html",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := in.request(args)
 			if err != nil {
@@ -35,36 +41,70 @@ compare each list with what then happened. With --as-of, that term is the last o
 			progress, finish := newProgress(cmd.ErrOrStderr())
 			replays, err := engine.Backtest(cmd.Context(), engine.Request{
 				Cohort: request.Spec.Cohort, Selection: request.Spec.Selection, Source: files.Open, AsOf: in.asOf, Threads: request.Threads, Progress: progress,
-			}, terms)
+			}, int(terms))
 			finish()
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return printJSON(cmd.OutOrStdout(), replays)
+				err = printJSON(cmd.OutOrStdout(), replays)
+			} else {
+				printReplays(cmd.OutOrStdout(), replays)
 			}
-			printReplays(cmd.OutOrStdout(), replays)
-			return nil
+			if err != nil || reportPath == "" {
+				return err
+			}
+			page, err := report.RenderBacktest(replays)
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(reportPath, page, 0o600)
 		},
 	}
-	cmd.Flags().IntVar(&terms, "terms", 4, "how many terms to replay")
+	cmd.Flags().Var(&terms, "terms", "how many terms to replay, or all")
+	cmd.Flags().StringVar(&reportPath, "report", "", "also draw promised against reached coverage in this HTML `file`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
 	in.register(cmd)
 	return cmd
 }
 
+// termCount is a flag that takes a number, or "all".
+type termCount int
+
+func (*termCount) Type() string     { return "count" }
+func (c *termCount) String() string { return strconv.Itoa(int(*c)) }
+
+func (c *termCount) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if strings.EqualFold(text, "all") {
+		count = engine.AllTerms
+	} else if err != nil {
+		return errors.New("give a number of terms, or all")
+	}
+	*c = termCount(count)
+	return nil
+}
+
 func printReplays(out io.Writer, replays []engine.Replay) {
 	w := columns(out)
-	fmt.Fprintln(w, "Term\tStudents\tLeft\tListed\tExpected coverage\tCoverage\tPrecision\tCaught in top 10%\tShare for 80%\tROC AUC")
+	fmt.Fprintln(w, "Term\tStudents\tLeft\tListed\tExpected coverage\tRange\tCoverage\tPrecision\tCaught in top 10%\tShare for 80%\tROC AUC\tAgainst a rule, at equal size")
 	var coverage, precision, caught, share, auc float64
 	for _, r := range replays {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\t%s\t%.3f\n", r.Term, r.Students, r.TP+r.FN, r.ListSize, summary.Percent(r.ExpectedCoverage),
-			summary.Percent(r.Recall), summary.Percent(r.Precision), summary.Percent(r.CaughtInTopTenth), summary.Percent(r.ShareFor80), r.ROCAUC)
+		promised, contest := "-", "-"
+		if r.CoverageRange != nil {
+			promised = r.CoverageRange.String()
+		}
+		if c := r.Contest; c != nil {
+			contest = fmt.Sprintf("%.0f%% against %.0f%% for %s", 100*c.ModelCoverage, 100*c.RuleCoverage, c.Rule)
+		}
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%s\n", r.Term, r.Students, r.TP+r.FN, r.ListSize, summary.Percent(r.ExpectedCoverage), promised,
+			summary.Percent(r.Recall), summary.Percent(r.Precision), summary.Percent(r.CaughtInTopTenth), summary.Percent(r.ShareFor80), r.ROCAUC, contest)
 		coverage, precision, caught, share, auc = coverage+r.Recall, precision+r.Precision, caught+r.CaughtInTopTenth, share+r.ShareFor80, auc+r.ROCAUC
 	}
 	n := float64(len(replays))
-	fmt.Fprintf(w, "Mean\t\t\t\t\t%s\t%s\t%s\t%s\t%.3f\n", summary.Percent(coverage/n), summary.Percent(precision/n), summary.Percent(caught/n), summary.Percent(share/n), auc/n)
+	fmt.Fprintf(w, "Mean\t\t\t\t\t\t%s\t%s\t%s\t%s\t%.3f\n", summary.Percent(coverage/n), summary.Percent(precision/n), summary.Percent(caught/n), summary.Percent(share/n), auc/n)
 	w.Flush()
+	fmt.Fprintf(out, "\n%s\n", summary.Verdict(replays))
 	for _, r := range replays {
 		if len(r.Holds) > 0 {
 			fmt.Fprintf(out, "\nThe list for %s would have been held:\n", r.Term)

@@ -91,8 +91,9 @@ func TestFromARegistrarsFilesToAListAndItsBacktest(t *testing.T) {
 		}
 	}
 
-	replayed, _ := dropout(t, exitDone, append([]string{"backtest", "--terms", "2"}, from...)...)
-	wantAll(t, replayed, "2023-1", "2023-2", "Mean")
+	replayed, _ := dropout(t, exitDone, append([]string{"backtest", "--terms", "2", "--report", filepath.Join(out, "backtest.html")}, from...)...)
+	wantAll(t, replayed, "2023-1", "2023-2", "Mean", "within the stated range")
+	wantAll(t, read(t, out, "backtest.html"), "2023-1", "Promised range")
 }
 
 // students is a small cohort in which the status of row i is status(i).

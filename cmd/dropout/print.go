@@ -23,10 +23,11 @@ func printResult(out io.Writer, result run.Result, at *ledger.Ledger) {
 	} else {
 		fmt.Fprintln(out, manifest.Decision())
 	}
+	printPromise(out, &manifest.Run)
 	selections := manifest.Selections()
 	for _, group := range slices.Sorted(maps.Keys(selections)) {
 		fmt.Fprintln(out)
-		printSelection(out, group, selections[group])
+		printSelection(out, group, selections[group], manifest.List.Capacity > 0 || manifest.List.Quotas != nil)
 	}
 	if notes := slices.DeleteFunc(slices.Clone(manifest.Findings), func(f summary.Finding) bool { return f.Holds }); len(notes) > 0 {
 		fmt.Fprintln(out)
@@ -43,20 +44,31 @@ func printResult(out io.Writer, result run.Result, at *ledger.Ledger) {
 	w.Flush()
 }
 
-func printSelection(out io.Writer, group string, s *summary.Selection) {
+func printSelection(out io.Writer, group string, s *summary.Selection, limited bool) {
 	w := columns(out)
 	if group != "" {
 		fmt.Fprintf(w, "Group\t%s\n", group)
+		if list := s.Evidence.List; list.Roster > 0 && !s.Pooled {
+			fmt.Fprintf(w, "List\t%d of %d students, to reach %s of the leavers\n", list.Size, list.Roster, list.Reach())
+		}
 	}
 	fmt.Fprintf(w, "Selected\t%s, listing scores from %.4g\n", s.Selected, s.Threshold)
 	fmt.Fprintf(w, "Why\t%s\n", s.Why)
-	fmt.Fprintf(w, "Target\t%s coverage, set by %s\n", summary.Percent(s.TargetCoverage), s.CoverageSetBy)
+	if s.CoverageSetBy == "spec" {
+		fmt.Fprintf(w, "Target\t%s coverage\n", summary.Percent(s.TargetCoverage))
+	} else if !limited {
+		fmt.Fprintln(w, "Length\tderived from validation; set a coverage or a capacity to choose it")
+	}
 	fmt.Fprintf(w, "Validation\t%s\n", s.Validation)
 	w.Flush()
 
 	fmt.Fprintln(out)
 	w = columns(out)
-	fmt.Fprintln(w, "On the test\tListed\tReached\tMissed\tCoverage\tPrecision")
+	heading := "On the test"
+	if limited {
+		heading += ", without capacity or quotas"
+	}
+	fmt.Fprintln(w, heading+"\tListed\tReached\tMissed\tCoverage\tPrecision")
 	row := func(name string, c summary.Counts) {
 		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\n", name, c.ListSize, c.TP, c.FN, summary.Percent(c.Recall), summary.Percent(c.Precision))
 	}

@@ -53,15 +53,23 @@ func ReadVerdict(line ranked.Line) (Verdict, error) {
 
 // Judge compares the ranking with who then left. Students whose outcome is unknown do not count.
 func (p Past) Judge(outcomes map[string]bool) summary.TermResult {
-	var risks, listed []float64
+	var verdicts []Verdict
 	var left []bool
 	for key, verdict := range p {
 		if outcome, known := outcomes[key]; known {
-			onList := 0.0
-			if verdict.Listed {
-				onList = 1
-			}
-			risks, listed, left = append(risks, verdict.Risk), append(listed, onList), append(left, outcome)
+			verdicts, left = append(verdicts, verdict), append(left, outcome)
+		}
+	}
+	return Judge(verdicts, left)
+}
+
+// Judge compares each verdict with whether that student left.
+func Judge(verdicts []Verdict, left []bool) summary.TermResult {
+	risks, listed := make([]float64, len(left)), make([]float64, len(left))
+	for i, verdict := range verdicts {
+		risks[i] = verdict.Risk
+		if verdict.Listed {
+			listed[i] = 1
 		}
 	}
 	byRisk := metric.Score(risks, left)

@@ -36,8 +36,8 @@ type Selection struct {
 	// +optional
 	Coverage Percent `json:"coverage,omitempty"`
 
-	// Confidence makes coverage a promise: the threshold is lowered until coverage holds with this
-	// probability.
+	// Confidence lengthens the list until it reaches the coverage with this probability. Without
+	// it, a list reaches the coverage in about half of the terms and falls a little short in the rest.
 	// +optional
 	Confidence Percent `json:"confidence,omitempty"`
 
@@ -55,6 +55,12 @@ type Selection struct {
 	// a share of the list, and never takes more than half of the list. The default is no draw.
 	// +optional
 	Lottery Capacity `json:"lottery,omitempty"`
+
+	// CompareWith is the office's own rule, such as a GPA under 2.0. Report, backtest and track
+	// record set it against an equally long list of the model's. Without it, they take the single
+	// column that does best in validation. It never changes the list.
+	// +optional
+	CompareWith *OfficeRule `json:"compareWith,omitempty"`
 
 	// Seed fixes every random choice.
 	// +kubebuilder:validation:Minimum=0

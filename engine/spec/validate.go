@@ -78,6 +78,9 @@ func (s Selection) Validate() error {
 		{s.Repeats < 0 || s.Repeats > 100, "selection.repeats must be from 1 to 100"},
 	}
 	rules = append(rules, Quota{s.Coverage, s.Capacity}.rules("selection")...)
+	if s.CompareWith != nil {
+		rules = append(rules, s.CompareWith.rules()...)
+	}
 	if q := s.Quotas; q != nil {
 		rules = append(rules, rule{q.Column == "", "selection.quotas.column is empty: name the campus or programme column"})
 		rules = append(rules, q.Each.rules("selection.quotas.each")...)

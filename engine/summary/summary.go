@@ -14,7 +14,11 @@ type Run struct {
 	*Selection
 	Groups map[string]*Selection `json:"groups,omitempty"`
 
-	List List `json:"list"`
+	// Leaving says in words what counts as leaving.
+	Leaving string `json:"leaving,omitempty"`
+	List    List   `json:"list"`
+	// Rehearsal is how a list like this one, limits included, did on the test's students.
+	Rehearsal *TermResult `json:"rehearsal,omitempty"`
 	// Findings are what the checks noticed. The run is held when any of them holds it.
 	Findings []Finding `json:"findings,omitempty"`
 	// TrackRecord is how earlier published lists turned out, newest first.
@@ -128,6 +132,11 @@ type TermResult struct {
 	Term string `json:"term,omitempty"`
 	// Students counts those of its roster whose outcome is now known.
 	Students int `json:"students"`
+	// ExpectedCoverage and CoverageRange are what the list promised.
+	ExpectedCoverage float64 `json:"expectedCoverage,omitempty"`
+	CoverageRange    *Range  `json:"coverageRange,omitempty"`
+	// Contest compares the list with the office's rule.
+	Contest *Contest `json:"contest,omitempty"`
 	Counts
 	// CaughtInTopTenth is the share of the leavers who ranked in the roster's top 10%.
 	CaughtInTopTenth float64 `json:"caughtInTopTenth"`

@@ -1840,10 +1840,43 @@ spec:
                     description: CompareLists refits every candidate to report how
                       far its list overlaps the chosen one.
                     type: boolean
+                  compareWith:
+                    description: |-
+                      CompareWith is the office's own rule, such as a GPA under 2.0. Report, backtest and track
+                      record set it against an equally long list of the model's. Without it, they take the single
+                      column that does best in validation. It never changes the list.
+                    properties:
+                      above:
+                        description: Above lists the students whose value is over
+                          this one.
+                        type: number
+                      below:
+                        description: Below lists the students whose value is under
+                          this one, such as 2.0.
+                        type: number
+                      column:
+                        description: Column holds numbers, or yes and no. In a history,
+                          the student's latest known value counts.
+                        minLength: 1
+                        type: string
+                      direction:
+                        description: Direction lists the students with the lowest
+                          or the highest values, as many as the model lists.
+                        enum:
+                        - lowest
+                        - highest
+                        type: string
+                    required:
+                    - column
+                    type: object
+                    x-kubernetes-validations:
+                    - message: give exactly one of direction, below and above
+                      rule: '[has(self.direction), has(self.below), has(self.above)].filter(given,
+                        given).size() == 1'
                   confidence:
                     description: |-
-                      Confidence makes coverage a promise: the threshold is lowered until coverage holds with this
-                      probability.
+                      Confidence lengthens the list until it reaches the coverage with this probability. Without
+                      it, a list reaches the coverage in about half of the terms and falls a little short in the rest.
                     maxLength: 16
                     pattern: ^(100(\.0+)?|[1-9][0-9]?(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)
                       ?%$
@@ -2189,8 +2222,8 @@ spec:
                       prints.
                     properties:
                       coverage:
-                        description: Coverage is the target coverage, or its range
-                          over the groups.
+                        description: Coverage is list.coverageRange, such as 74-86%.
+                          A run without one shows its target coverage.
                         type: string
                       model:
                         description: Model is the model, or the number of groups.

@@ -1,0 +1,44 @@
+package summary
+
+import (
+	"fmt"
+	"math"
+)
+
+// Replay is the list that a past term would have had, compared with what then happened.
+type Replay struct {
+	TermResult
+	Selected string    `json:"selected,omitempty"`
+	Holds    []Finding `json:"holds,omitempty"`
+}
+
+// Published reports whether the term tests the promise: its list would have been published, and somebody left.
+func (r Replay) Published() bool { return len(r.Holds) == 0 && r.TP+r.FN > 0 }
+
+// Verdict says in a few sentences how well the replayed lists kept their promises.
+func Verdict(replays []Replay) string {
+	var terms, inRange int
+	var squares, width, share float64
+	reached := Range{1, 0}
+	for _, r := range replays {
+		if !r.Published() || r.CoverageRange == nil {
+			continue
+		}
+		terms++
+		if r.CoverageRange.Holds(r.Recall) {
+			inRange++
+		}
+		squares += (r.Recall - r.ExpectedCoverage) * (r.Recall - r.ExpectedCoverage)
+		width += r.CoverageRange[1] - r.CoverageRange[0]
+		share += float64(r.ListSize) / float64(r.Students)
+		reached = Range{min(reached[0], r.Recall), max(reached[1], r.Recall)}
+	}
+	if terms == 0 {
+		return "No replayed term had both a published list and a leaver."
+	}
+	n := float64(terms)
+	return fmt.Sprintf("The coverage fell within the stated range in %d of %d terms with a published list. "+
+		"It ran from %s, and missed the expected coverage by %.1f points (root mean square). "+
+		"On average the range was %.1f points wide, and the list held %s of the students.",
+		inRange, terms, reached, 100*math.Sqrt(squares/n), 100*width/n, Percent(share/n))
+}

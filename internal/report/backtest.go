@@ -1,0 +1,73 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/dropout-operator/dropout-operator/engine/summary"
+)
+
+//go:embed backtest.html
+var backtestPage string
+
+var paleBlue = color.RGBA{R: 0xb5, G: 0xcd, B: 0xea, A: 0xff}
+
+// RenderBacktest returns a page that draws each replayed term's promised coverage against the one it reached.
+func RenderBacktest(replays []summary.Replay) ([]byte, error) {
+	t, err := template.New("backtest.html").Funcs(wording).Funcs(template.FuncMap{"promiseChart": promiseChart, "verdict": summary.Verdict}).
+		Parse(backtestPage)
+	if err == nil {
+		_, err = t.ParseFS(files, "page/style.css")
+	}
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	if err := t.Execute(&out, replays); err != nil {
+		return nil, fmt.Errorf("rendering the backtest: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+func promiseChart(replays []summary.Replay) (drawing, error) {
+	const mostLabels = 4
+	c := newCanvas("Term", "Leavers reached")
+	var labels plot.ConstantTicks
+	for i := 0; i < len(replays); i += (len(replays) + mostLabels - 1) / mostLabels {
+		labels = append(labels, plot.Tick{Value: float64(i) + 0.5, Label: clip(replays[i].Term, 12)})
+	}
+	c.X.Tick.Marker = labels
+	c.grid()
+	// The legend names each kind of mark once.
+	named := map[string]bool{}
+	once := func(name string) string {
+		if named[name] {
+			return ""
+		}
+		named[name] = true
+		return name
+	}
+	for i, r := range replays {
+		if r.CoverageRange == nil || r.TP+r.FN == 0 {
+			continue
+		}
+		at := func(y float64) plotter.XY { return plotter.XY{X: float64(i) + 0.5, Y: y} }
+		c.line(once("Promised range"), draw.LineStyle{Color: paleBlue, Width: 4}, at(r.CoverageRange[0]), at(r.CoverageRange[1]))
+		switch {
+		case !r.Published():
+			c.dot(once("Reached by a held list"), grey, 2, at(r.Recall))
+		case r.CoverageRange.Holds(r.Recall):
+			c.dot(once("Reached"), blue, 2.5, at(r.Recall))
+		default:
+			c.dot(once("Reached, outside the range"), orange, 2.5, at(r.Recall))
+		}
+	}
+	return c.finish(plotter.XY{X: float64(len(replays)), Y: 1}, 260, "The coverage that each term's list promised, and the one that it reached")
+}
