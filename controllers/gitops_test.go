@@ -103,7 +103,7 @@ func TestGitOps(t *testing.T) {
 					before.ResourceVersion, w.selection.ResourceVersion, w.selection.Generation, w.selection.Finalizers)
 			}
 			row := strings.Fields(mustExecute(w, "", "kubectl", "get", "dsel", "--no-headers", "-n", w.selection.Namespace))
-			if got, want := strings.Join(row[:len(row)-1], " "), "students True Published forest+smote 0.432 80% 3"; got != want {
+			if got, want := strings.Join(row[:len(row)-1], " "), "students True Published forest+smote 0.432 75-86% 3"; got != want {
 				w.Errorf("kubectl get shows %q, want %q", got, want)
 			}
 		},
@@ -137,32 +137,35 @@ spec:
 	}
 	for manifest, valid := range map[string]bool{
 		base: true,
-		with("selection: {capacity: 600, coverage: 80%}"):                           true,
-		with("selection: {capacity: 10%, grids: {mlp: {a: [1, 0.5]}}}"):             true,
-		with("selection: {capacity: null}"):                                         true,
-		with("schedule: {terms: [{name: 2027-1, at: 2027-03-02}]}"):                 true,
-		with("job: {resources: {limits: {cpu: 2, memory: 1.5Gi}}}"):                 true,
-		with("selection: {capacity: 1.5}"):                                          false,
-		with("selection: {coverage: 0.8}"):                                          false,
-		with("selection: {preset: fastest}"):                                        false,
-		with("selection: {sede: 1}"):                                                false,
-		with("selection: {seed: 1e30}"):                                             false,
-		with("schedule: {}"):                                                        false,
-		with("schedule: {terms: [{name: a/b, at: 2027-03-02}]}"):                    false,
-		with("publish: {prefix: ../other}"):                                         false,
-		with("publish: {keepRuns: 3000000000}"):                                     false,
-		with(affinity(1)):                                                           true,
-		with(affinity(3000000000)):                                                  false,
-		with("job: {affinity: {}}"):                                                 true,
-		with("job: {deadline: 2d}"):                                                 false,
-		with("job: {image: mine}"):                                                  false,
-		with("job: {resources: {limits: {memory: '1e1.5'}}}"):                       false,
-		change("cohort.csv", "'{term}.csv'"):                                        false,
-		change("{name: s3}", "{name: s3, namespace: other}"):                        false,
-		change("{name: s3}", "{name: s3}, serviceAccountName: a"):                   false,
-		change("127.0.0.1:1", "user:password@127.0.0.1:1"):                          false,
-		change("{name: students}", "{}"):                                            false,
-		change("{name: students}", "{name: students, labels: {a: 'no spaces ok'}}"): false,
+		with("selection: {capacity: 600, coverage: 80%}"):                            true,
+		with("selection: {capacity: 10%, grids: {mlp: {a: [1, 0.5]}}}"):              true,
+		with("selection: {capacity: null}"):                                          true,
+		with("schedule: {terms: [{name: 2027-1, at: 2027-03-02}]}"):                  true,
+		with("job: {resources: {limits: {cpu: 2, memory: 1.5Gi}}}"):                  true,
+		with("selection: {compareWith: {column: GPA, below: 2.0}}"):                  true,
+		with("selection: {compareWith: {column: GPA}}"):                              false,
+		with("selection: {compareWith: {column: GPA, below: 2, direction: lowest}}"): false,
+		with("selection: {capacity: 1.5}"):                                           false,
+		with("selection: {coverage: 0.8}"):                                           false,
+		with("selection: {preset: fastest}"):                                         false,
+		with("selection: {sede: 1}"):                                                 false,
+		with("selection: {seed: 1e30}"):                                              false,
+		with("schedule: {}"):                                                         false,
+		with("schedule: {terms: [{name: a/b, at: 2027-03-02}]}"):                     false,
+		with("publish: {prefix: ../other}"):                                          false,
+		with("publish: {keepRuns: 3000000000}"):                                      false,
+		with(affinity(1)):                                                            true,
+		with(affinity(3000000000)):                                                   false,
+		with("job: {affinity: {}}"):                                                  true,
+		with("job: {deadline: 2d}"):                                                  false,
+		with("job: {image: mine}"):                                                   false,
+		with("job: {resources: {limits: {memory: '1e1.5'}}}"):                        false,
+		change("cohort.csv", "'{term}.csv'"):                                         false,
+		change("{name: s3}", "{name: s3, namespace: other}"):                         false,
+		change("{name: s3}", "{name: s3}, serviceAccountName: a"):                    false,
+		change("127.0.0.1:1", "user:password@127.0.0.1:1"):                           false,
+		change("{name: students}", "{}"):                                             false,
+		change("{name: students}", "{name: students, labels: {a: 'no spaces ok'}}"):  false,
 	} {
 		path := filepath.Join(t.TempDir(), "selection.yaml")
 		must(t, os.WriteFile(path, []byte(manifest), 0o600))

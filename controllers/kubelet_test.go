@@ -27,7 +27,7 @@ type result struct {
 
 func listOf(size int) func(*result) {
 	return func(r *result) {
-		r.List, r.list = summary.List{Size: size, Roster: 10 * size, ExpectedCoverage: 0.81, CoverageByRisk: 0.77}, []byte("id,rank,score,reasons\n")
+		r.List, r.list = summary.List{Size: size, Roster: 10 * size, ExpectedCoverage: 0.81, CoverageRange: &summary.Range{0.75, 0.86}}, []byte("id,rank,score,reasons\n")
 		for rank := 1; rank <= size; rank++ {
 			r.list = fmt.Appendf(r.list, "%s%d,%d,%g,\n", studentMark, rank, rank, 1/float64(rank+1))
 		}

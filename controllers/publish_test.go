@@ -41,7 +41,7 @@ func TestPublishing(t *testing.T) {
 			list, err := storage.ReadAll(w.Context(), w.store, storage.Object{Key: key}, 1<<20)
 			must(w, err)
 			want := v1alpha1.List{
-				Size: 2, Roster: 20, ExpectedCoverage: 0.81, CoverageByRisk: 0.77, URI: w.store.URI(key), SHA256: fmt.Sprintf("%x", sha256.Sum256(list)),
+				Size: 2, Roster: 20, ExpectedCoverage: 0.81, CoverageRange: []float64{0.75, 0.86}, URI: w.store.URI(key), SHA256: fmt.Sprintf("%x", sha256.Sum256(list)),
 				Entries: []v1alpha1.Entry{{Rank: 1, Score: 0.5, ID: studentMark + "1"}, {Rank: 2, Score: 1.0 / 3, ID: studentMark + "2"}},
 			}
 			got := w.selection.Status.Current
