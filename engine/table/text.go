@@ -8,9 +8,11 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
@@ -38,7 +40,7 @@ func openText(ctx context.Context, f File, gzipped bool, o Options) (source, err
 	if err != nil {
 		return nil, err
 	}
-	buffer, unbroken := make([]byte, 32<<10), 0
+	buffer, unbroken, multibyte := make([]byte, 32<<10), 0, false
 	for err == nil && ctx.Err() == nil {
 		var n int
 		n, err = r.Read(buffer)
@@ -46,6 +48,7 @@ func openText(ctx context.Context, f File, gzipped bool, o Options) (source, err
 		feeds, returns := bytes.Count(chunk, []byte{'\n'}), bytes.Count(chunk, []byte{'\r'})
 		t.size, t.feeds, t.returns = t.size+int64(n), t.feeds+int64(feeds), t.returns+int64(returns)
 		t.quoted = t.quoted || bytes.IndexByte(chunk, '"') >= 0
+		multibyte = multibyte || e != encoding.Nop && utf8.RuneCount(chunk) < n
 		unbroken += n
 		if feeds+returns > 0 {
 			unbroken = 0
@@ -56,10 +59,25 @@ func openText(ctx context.Context, f File, gzipped bool, o Options) (source, err
 			return nil, err
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		return t, nil
+	if !errors.Is(err, io.EOF) {
+		return nil, errors.Join(err, ctx.Err())
 	}
-	return nil, errors.Join(err, ctx.Err())
+	if multibyte && t.isUnmarkedUTF8() {
+		return nil, badinput.Errorf("%s is UTF-8, and reading it as %s would garble its accents; remove cohort.encoding (--encoding) or, if other files need it, save this one as CSV UTF-8 with a byte order mark", f.Name, o.Encoding)
+	}
+	return t, nil
+}
+
+// isUnmarkedUTF8 reports whether the whole file is valid UTF-8 without a byte order mark to say so.
+func (t *textFile) isUnmarkedUTF8() bool {
+	raw, err := t.inflate()
+	if err != nil {
+		return false
+	}
+	text := bufio.NewReader(transform.NewReader(raw, encoding.UTF8Validator))
+	first, _, _ := text.ReadRune()
+	_, err = io.Copy(io.Discard, text)
+	return err == nil && first != '\ufeff'
 }
 
 func (t *textFile) extent() extent {
