@@ -9,6 +9,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/run"
 )
 
@@ -41,11 +42,21 @@ func newCheckCommand() *cobra.Command {
 	return cmd
 }
 
+func learnedFrom(c summary.Column) string {
+	switch {
+	case c.Role != records.RoleFeature:
+		return "no"
+	case c.Late:
+		return "yes, up to the term before"
+	}
+	return "yes"
+}
+
 func printStudy(out io.Writer, study *engine.Study) {
 	cohort, w := study.Cohort(), columns(out)
-	fmt.Fprintln(w, "Column\tRead as\tRole")
+	fmt.Fprintln(w, "Column\tRead as\tRole\tLearned from")
 	for _, column := range cohort.Columns {
-		fmt.Fprintf(w, "%s\t%s\t%s\n", column.Name, column.ReadAs(), column.Role)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", column.Name, column.ReadAs(), column.Role, learnedFrom(column))
 	}
 	fmt.Fprintln(w)
 	fmt.Fprintf(w, "Shape\t%s\n", cohort.Shape)

@@ -13,7 +13,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
 // export is a snapshot with one flaw. A flat one has no terms.
@@ -136,6 +135,7 @@ func (u *university) reached(t *testing.T, study *engine.Study) (listed, topTent
 func TestAFlawedExportIsRepairedOrHeld(t *testing.T) {
 	for _, c := range [][4]string{{"midfield-b", "20061", "20063", "20071"}, {"midfield-b", "20063", "20071", "20073"}, {"midfield-j", "20011", "20013", "20021"}} {
 		t.Run(c[0]+" "+c[1], func(t *testing.T) {
+			t.Parallel()
 			u := asOf(t, c[0], c[1], c[2], c[3])
 			clean := export{terms: u.terms, students: u.students}.prepare(t)
 			if found := clean.Findings(); len(found) > 0 {
