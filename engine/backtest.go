@@ -8,6 +8,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
@@ -20,13 +21,14 @@ const AllTerms = math.MaxInt
 
 // Backtest replays the latest terms whose outcomes are known, oldest first, each from what was
 // known when it ended. With AsOf set, that is the last term replayed. As in service, each term's
-// run follows the last one that was not held.
+// run follows the last one that was not held. A column that the whole export shows to be filled in
+// afterwards is repaired in every term.
 func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error) {
-	outcomes, err := pastOutcomes(ctx, request, terms)
+	outcomes, flaws, err := pastOutcomes(ctx, request, terms)
 	if err != nil {
 		return nil, err
 	}
-	request.Earlier, request.Checkpoints = nil, nil
+	request.Earlier, request.Checkpoints, request.flaws = nil, nil, flaws
 	var replays []Replay
 	for i, past := range outcomes {
 		request.AsOf = past.term
@@ -54,7 +56,7 @@ func (t termOutcomes) replay(ctx context.Context, request Request) (*Result, Rep
 		return nil, Replay{}, err
 	}
 	run, past := &result.Summary, result.Ranking.Past()
-	replay := Replay{TermResult: past.Judge(t.left), Holds: run.Holds()}
+	replay := Replay{TermResult: past.Judge(t.left), Holds: run.Holds(), Repairs: run.Repairs()}
 	replay.Term, replay.ExpectedCoverage, replay.CoverageRange = t.term, run.List.ExpectedCoverage, run.List.CoverageRange
 	replay.Contest = contest(study.rule, study.cohort, study.cohort.Roster, t.term, past, t.left)
 	if run.Selection != nil {
@@ -69,23 +71,23 @@ type termOutcomes struct {
 	left map[string]bool
 }
 
-func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcomes, error) {
+func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcomes, check.Flaws, error) {
 	if request.Cohort.Term == "" {
-		return nil, badinput.Errorf("a backtest replays terms, and this cohort has none: set cohort.term")
+		return nil, nil, badinput.Errorf("a backtest replays terms, and this cohort has none: set cohort.term")
 	}
 	if count < 1 {
-		return nil, badinput.Errorf("a backtest needs at least one term")
+		return nil, nil, badinput.Errorf("a backtest needs at least one term")
 	}
 	ctx = parallel.WithThreads(ctx, request.Threads)
-	c, err := cohort.Load(ctx, request.Source, request.Cohort, cohort.Options{})
+	c, err := cohort.Load(ctx, request.Source, request.Cohort, cohortOptions(Request{Cohort: request.Cohort, Earlier: request.Earlier}))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	terms := c.KnownTerms()
 	if request.AsOf != "" {
 		last := slices.Index(terms, c.Spelling(request.AsOf))
 		if last < 0 {
-			return nil, badinput.Errorf("the outcomes of term %q are not known: choose one of %q", request.AsOf, terms)
+			return nil, nil, badinput.Errorf("the outcomes of term %q are not known: choose one of %q", request.AsOf, terms)
 		}
 		terms = terms[:last+1]
 	}
@@ -93,11 +95,11 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcom
 		count = max(1, len(terms)-1)
 	}
 	if len(terms) <= count {
-		return nil, badinput.Errorf("outcomes are known for %d terms, and a replay needs earlier ones to learn from: replay fewer than that", len(terms))
+		return nil, nil, badinput.Errorf("outcomes are known for %d terms, and a replay needs earlier ones to learn from: replay fewer than that", len(terms))
 	}
 	var outcomes []termOutcomes
 	for _, term := range terms[len(terms)-count:] {
 		outcomes = append(outcomes, termOutcomes{term, c.Outcomes(term)})
 	}
-	return outcomes, nil
+	return outcomes, c.Flaws.Hindsight(), nil
 }

@@ -6,18 +6,17 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
-	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 )
 
 // before returns the earlier runs that this roster may know of: none of its own term or a later one.
-func before(c *cohort.Cohort, request Request) []Earlier {
+func before(l *label.Labels, request Request) []Earlier {
 	return slices.DeleteFunc(slices.Clone(request.Earlier), func(run Earlier) bool {
 		term := run.Summary.Cohort.RosterTerm
-		if term == "" || c.Layout.Shape == records.Flat {
+		if term == "" || request.Cohort.Term == "" {
 			return request.AsOf != ""
 		}
-		return !c.Precedes(term)
+		return !l.Precedes(term)
 	})
 }
 

@@ -10,7 +10,9 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 	"github.com/dropout-operator/dropout-operator/internal/engine/rule"
@@ -38,6 +40,8 @@ type Request struct {
 	Progress func(Progress)
 	// Checkpoints, if set, keeps finished tasks for shards and later attempts of this same request.
 	Checkpoints Checkpoints
+
+	flaws check.Flaws // of the whole export, in a replay
 }
 
 // Source opens one of a cohort's paths: a file, or the parts under a prefix.
@@ -85,7 +89,7 @@ func Prepare(ctx context.Context, request Request) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Earlier = before(c, request)
+	request.Earlier = before(c.Labels, request)
 	s := &Study{request: request, cohort: c, findings: slices.Concat(c.Findings, withheldFinding(c.Withheld))}
 	if s.contacts, err = s.readContacts(ctx); err != nil {
 		return nil, err
@@ -122,7 +126,13 @@ func Validate(c spec.Cohort, s spec.Selection) error {
 }
 
 func cohortOptions(request Request) cohort.Options {
-	options := cohort.Options{AsOf: request.AsOf, On: request.On, FinalStatus: request.Selection.Preset == spec.UniversityStudy}
+	options := cohort.Options{AsOf: request.AsOf, On: request.On, FinalStatus: request.Selection.Preset == spec.UniversityStudy, Flaws: request.flaws}
+	options.Previous = func(l *label.Labels) *summary.Run {
+		if earlier := before(l, request); len(earlier) > 0 {
+			return earlier[0].Summary
+		}
+		return nil
+	}
 	if quotas := request.Selection.Quotas; quotas != nil {
 		options.QuotaColumn = quotas.Column
 	}

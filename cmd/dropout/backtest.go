@@ -105,7 +105,14 @@ func printReplays(out io.Writer, replays []engine.Replay) {
 	fmt.Fprintf(w, "Mean\t\t\t\t\t\t%s\t%s\t%s\t%s\t%.3f\n", summary.Percent(coverage/n), summary.Percent(precision/n), summary.Percent(caught/n), summary.Percent(share/n), auc/n)
 	w.Flush()
 	fmt.Fprintf(out, "\n%s\n", summary.Verdict(replays))
+	repaired := map[string]bool{}
 	for _, r := range replays {
+		for _, repair := range r.Repairs {
+			if !repaired[repair.Message] {
+				fmt.Fprintf(out, "\nRepaired from %s: %s\n", r.Term, repair.Message)
+			}
+			repaired[repair.Message] = true
+		}
 		if len(r.Holds) > 0 {
 			fmt.Fprintf(out, "\nThe list for %s would have been held:\n", r.Term)
 			printFindings(out, r.Holds)

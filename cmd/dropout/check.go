@@ -42,7 +42,7 @@ func newCheckCommand() *cobra.Command {
 	return cmd
 }
 
-func learnedFrom(c summary.Column) string {
+func useOf(c summary.Column) string {
 	switch {
 	case c.Role != records.RoleFeature:
 		return "no"
@@ -56,7 +56,7 @@ func printStudy(out io.Writer, study *engine.Study) {
 	cohort, w := study.Cohort(), columns(out)
 	fmt.Fprintln(w, "Column\tRead as\tRole\tLearned from")
 	for _, column := range cohort.Columns {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", column.Name, column.ReadAs(), column.Role, learnedFrom(column))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", column.Name, column.ReadAs(), column.Role, useOf(column))
 	}
 	fmt.Fprintln(w)
 	fmt.Fprintf(w, "Shape\t%s\n", cohort.Shape)

@@ -23,13 +23,17 @@ func printResult(out io.Writer, result run.Result, at *ledger.Ledger) {
 	} else {
 		fmt.Fprintln(out, manifest.Decision())
 	}
+	if repairs := manifest.Repairs(); len(repairs) > 0 {
+		fmt.Fprintln(out, "The export needed repairs:")
+		printFindings(out, repairs)
+	}
 	printPromise(out, &manifest.Run)
 	selections := manifest.Selections()
 	for _, group := range slices.Sorted(maps.Keys(selections)) {
 		fmt.Fprintln(out)
 		printSelection(out, group, selections[group], manifest.List.Capacity > 0 || manifest.List.Quotas != nil)
 	}
-	if notes := slices.DeleteFunc(slices.Clone(manifest.Findings), func(f summary.Finding) bool { return f.Holds }); len(notes) > 0 {
+	if notes := slices.DeleteFunc(slices.Clone(manifest.Findings), func(f summary.Finding) bool { return f.Holds || f.Repairs }); len(notes) > 0 {
 		fmt.Fprintln(out)
 		printFindings(out, notes)
 	}

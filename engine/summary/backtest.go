@@ -10,6 +10,7 @@ type Replay struct {
 	TermResult
 	Selected string    `json:"selected,omitempty"`
 	Holds    []Finding `json:"holds,omitempty"`
+	Repairs  []Finding `json:"repairs,omitempty"`
 }
 
 // Published reports whether the term tests the promise: its list would have been published, and somebody left.

@@ -2,7 +2,11 @@
 // manifest.json, so its JSON keys are a stored format.
 package summary
 
-import "github.com/dropout-operator/dropout-operator/engine/spec"
+import (
+	"slices"
+
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+)
 
 // Run is the outcome of one run.
 type Run struct {
@@ -36,6 +40,11 @@ func (r *Run) Holds() []Finding {
 		}
 	}
 	return holds
+}
+
+// Repairs returns the findings about faults that the run has mended.
+func (r *Run) Repairs() []Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(finding Finding) bool { return !finding.Repairs })
 }
 
 // Selections returns the selections by group. An ungrouped run has one, under "".

@@ -16,6 +16,8 @@ type Flaw struct {
 	// Evidence says what shows it.
 	Evidence string
 	Repair   Repair
+	// Incomplete is true when only the newest term seems to be at fault.
+	Incomplete bool
 }
 
 // Repair is what a run does about a flaw.
@@ -61,6 +63,11 @@ func (flaws Flaws) Columns(repair Repair) (columns []string) {
 	return columns
 }
 
+// Hindsight returns the repaired flaws that past terms have too.
+func (flaws Flaws) Hindsight() Flaws {
+	return slices.DeleteFunc(slices.Clone(flaws), func(flaw Flaw) bool { return flaw.Incomplete || flaw.Repair == Hold })
+}
+
 // repairOf is the least that mends a column: a history can fall back on its earlier terms.
 func (d Data) repairOf(column string) Repair {
 	if t, _ := d.Records.Find(column); d.Layout.Career != nil && t == d.Records.Main() && !d.Layout.IsLate(column) || d.Layout.HasEarlierTerms(column) {
@@ -75,7 +82,8 @@ func (d Data) flaws() (f Findings) {
 	for _, flaw := range d.Flaws {
 		switch flaw.Repair {
 		case Delay:
-			f.add(flaw.Check, false, "Column %q is used only up to the term before, because it seems to be incomplete or to be filled in afterwards: %s. %s", flaw.Column, flaw.Evidence, allow)
+			why := map[bool]string{true: "not to be complete yet", false: "to be filled in afterwards"}[flaw.Incomplete]
+			f.add(flaw.Check, false, "Column %q is used only up to the term before, because it seems %s: %s. %s", flaw.Column, why, flaw.Evidence, allow)
 		case LeaveOut:
 			f.add(flaw.Check, false, "Column %q is left out, because it seems to be filled in or changed afterwards: %s. %s", flaw.Column, flaw.Evidence, allow)
 		case Hold:

@@ -98,6 +98,7 @@ func (d Data) shift(direct feature.Direct, r reference, roster []int32) Flaw {
 	if leak, _ := d.leakOf(direct, d.leakRows()); leak != "" || rescaled {
 		return Flaw{}
 	}
+	flaw.Incomplete = flaw.Repair == Delay && riskNow > riskThen
 	// Dropouts finish sooner, so the finished are no fair sample whatever the columns.
 	if shape == records.Flat && riskNow > riskThen {
 		flaw.Repair = Hold
@@ -154,7 +155,7 @@ func (d Data) copiesOfLastRecords() (flaws Flaws) {
 		own := spellings(c, rows)
 		for _, other := range r.Main().Sorted() {
 			if first, last := agreement(own, firsts[other.Name]), agreement(own, lasts[other.Name]); last >= lastCopied && 1-last <= (1-first)/4 && first < lastCopied {
-				flaws = append(flaws, Flaw{spec.CheckShiftedColumns, c.Name, fmt.Sprintf("it repeats %q of each student's last record", other.Name), LeaveOut})
+				flaws = append(flaws, Flaw{Check: spec.CheckShiftedColumns, Column: c.Name, Repair: LeaveOut, Evidence: fmt.Sprintf("it repeats %q of each student's last record", other.Name)})
 			}
 		}
 	}
