@@ -193,6 +193,9 @@ func nextLook(f *facts, p plan, poll time.Duration) time.Duration {
 	if f.next != nil {
 		wait = min(wait, f.next.Start.Sub(f.now))
 	}
+	if refresh := f.nextRefresh(); !refresh.IsZero() {
+		wait = min(wait, refresh.Sub(f.now))
+	}
 	if p.failure != nil && p.failure.RetryAt != nil && p.failure.RetryAt.After(f.now) {
 		wait = min(wait, p.failure.RetryAt.Sub(f.now))
 	}

@@ -24,6 +24,7 @@ type facts struct {
 
 	calendar   calendar.Calendar
 	term, next *calendar.Term
+	refreshes  calendar.Refreshes
 	// pastTerm says why there is no term although one has begun: the list is beyond it.
 	pastTerm string
 
@@ -110,13 +111,25 @@ func (f *facts) readCalendar() (err error) {
 	if f.calendar, err = calendar.New(f.selection.Spec.Schedule); err != nil {
 		return err
 	}
+	if f.refreshes, err = calendar.NewRefreshes(f.selection.Spec.Schedule); err != nil {
+		return err
+	}
 	if term, begun := f.calendar.Current(f.now); begun {
+		f.spec.Refresh = f.refreshes.Latest(term, f.now)
 		f.term, f.policy.Present.Term, f.policy.Wanted = &term, term, ledger.Series(term.Name, f.spec)
 	}
 	if next, follows := f.calendar.Next(f.now); follows {
 		f.next = &next
 	}
 	return nil
+}
+
+// nextRefresh is when a fresh list is next due within the term, or zero.
+func (f *facts) nextRefresh() time.Time {
+	if next := f.refreshes.Next(f.now); f.term != nil && (f.next == nil || next.Before(f.next.Start)) {
+		return next
+	}
+	return time.Time{}
 }
 
 // seen adds to what the prefix remembers. An annotation set by hand is not in the manifest, and its
@@ -147,6 +160,7 @@ func (f *facts) findWanted(ctx context.Context, connection storage.Connection) e
 		return nil
 	}
 	f.term, f.spec.Rerun = &present.Term, seen.Rerun
+	f.spec.Refresh = f.latest.RefreshDue(present, f.refreshes.Latest(present.Term, f.now))
 	f.policy.Wanted = ledger.Series(present.Name, f.spec)
 	for _, name := range present.FormerNames {
 		renamed := *f

@@ -33,6 +33,10 @@ func describe(f *facts, p plan) v1alpha1.DropoutSelectionStatus {
 	status.History = history(f, p)
 	if f.calendar != nil {
 		status.Term, status.NextTerm = termStart(f.term), termStart(f.next)
+		status.NextRefresh = nil
+		if refresh := f.nextRefresh(); !refresh.IsZero() {
+			status.NextRefresh = stamp(refresh)
+		}
 	}
 	if status.Current != nil && !f.selection.Spec.Publish.StatusIDs {
 		// Here, so that withdrawing the ids works while the bucket is out of reach.

@@ -134,6 +134,13 @@ type Schedule struct {
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	Cron string `json:"cron,omitempty"`
+
+	// Refresh is a five-field cron expression for fresh lists within each term, such as "0 6 * * 1"
+	// for Mondays. Each waits for a newer export, and passes the same checks and gates as the first.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Refresh string `json:"refresh,omitempty"`
 }
 
 // Term is a named date.

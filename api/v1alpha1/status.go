@@ -37,6 +37,10 @@ type DropoutSelectionStatus struct {
 	// +optional
 	NextTerm *TermStart `json:"nextTerm,omitempty"`
 
+	// NextRefresh is when schedule.refresh next asks for a fresh list within the current term.
+	// +optional
+	NextRefresh *metav1.Time `json:"nextRefresh,omitempty"`
+
 	// DueSince is when the resource began to lack the list that it should have. It is absent while
 	// the list is up to date, before the first term, and while suspended or pinned within the term.
 	// +optional

@@ -272,6 +272,10 @@ func (in *DropoutSelectionStatus) DeepCopyInto(out *DropoutSelectionStatus) {
 		*out = new(TermStart)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.NextRefresh != nil {
+		in, out := &in.NextRefresh, &out.NextRefresh
+		*out = (*in).DeepCopy()
+	}
 	if in.DueSince != nil {
 		in, out := &in.DueSince, &out.DueSince
 		*out = (*in).DeepCopy()

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
 
+	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/run"
@@ -19,14 +21,15 @@ import (
 const demoStudents, demoPupilsPerYear = 6000, 90_000
 
 func newDemoCommand() *cobra.Command {
-	var out string
+	var out, on string
 	var students uint
-	var school, recordsOnly, asJSON bool
+	var school, tables, recordsOnly, asJSON bool
 	var selection selectionFlags
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Invent a university and make its list, in a local folder",
 		Example: `  dropout demo
+  dropout demo --tables --on 2024-09-29
   dropout demo --school --students 10000`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -34,7 +37,14 @@ func newDemoCommand() *cobra.Command {
 			if school {
 				generate, size, asked = synthetic.School, demoPupilsPerYear, spec.Selection{Preset: spec.SchoolStudy}
 			}
+			withTables := tables || on != ""
+			if withTables {
+				generate, on = synthetic.Campus, cmp.Or(on, string(synthetic.CampusDay))
+			}
 			files, cohort := generate(cmp.Or(int(students), size), 1)
+			if withTables {
+				files["selection.yaml"] = demoManifest(cohort, asked)
+			}
 			folder := storage.Folder(out)
 			for _, name := range slices.Sorted(maps.Keys(files)) {
 				if err := folder.Put(cmd.Context(), name, files[name], storage.Condition{}); err != nil {
@@ -46,15 +56,31 @@ func newDemoCommand() *cobra.Command {
 				return nil
 			}
 			return publish(cmd, run.Request{
-				Source: folder, Ledger: ledger.New(folder, "results"), Spec: ledger.Spec{Cohort: cohort, Selection: selection.over(asked)},
+				Source: folder, Ledger: ledger.New(folder, "results"), Spec: ledger.Spec{Cohort: cohort, Selection: selection.over(asked), On: spec.Date(on)},
 			}, asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "dropout-demo", "the `folder` for the invented records and the results")
 	cmd.Flags().BoolVar(&school, "school", false, "invent a state's secondary schools instead, and run the school study")
+	cmd.Flags().BoolVar(&tables, "tables", false, "also invent courses and dated activity, and make the list for a day of the term")
+	cmd.Flags().StringVar(&on, "on", "", fmt.Sprintf("that `date`, in the term from 2024-09-01 (default %s)", synthetic.CampusDay))
+	cmd.MarkFlagsMutuallyExclusive("school", "tables")
+	cmd.MarkFlagsMutuallyExclusive("school", "on")
 	cmd.Flags().UintVar(&students, "students", 0, fmt.Sprintf("how many students to invent (default %d, or %d a year with --school)", demoStudents, demoPupilsPerYear))
 	cmd.Flags().BoolVar(&recordsOnly, "records-only", false, "write the invented records and stop")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest")
 	selection.register(cmd)
 	return cmd
+}
+
+// demoManifest lets the other commands be tried on the invented records.
+func demoManifest(cohort spec.Cohort, selection spec.Selection) []byte {
+	manifest, _ := yaml.Marshal(map[string]any{ // it holds nothing that YAML cannot
+		"apiVersion": v1alpha1.GroupVersion.String(), "kind": "DropoutSelection", "metadata": map[string]string{"name": "demo"},
+		"spec": v1alpha1.DropoutSelectionSpec{
+			Storage: v1alpha1.Storage{Endpoint: "https://s3.example.edu", Bucket: "registrar", ServiceAccountName: "registrar"},
+			Cohort:  cohort, Selection: selection,
+		},
+	})
+	return manifest
 }

@@ -1789,6 +1789,13 @@ spec:
                     maxLength: 128
                     minLength: 1
                     type: string
+                  refresh:
+                    description: |-
+                      Refresh is a five-field cron expression for fresh lists within each term, such as "0 6 * * 1"
+                      for Mondays. Each waits for a newer export, and passes the same checks and gates as the first.
+                    maxLength: 128
+                    minLength: 1
+                    type: string
                   terms:
                     description: Terms names each term and its start, in any order.
                       A term lasts until the next begins.
@@ -2813,6 +2820,11 @@ spec:
                   - outcome
                   type: object
                 type: array
+              nextRefresh:
+                description: NextRefresh is when schedule.refresh next asks for a
+                  fresh list within the current term.
+                format: date-time
+                type: string
               nextTerm:
                 description: NextTerm is the term after it. It is absent when the
                   named terms have run out.

@@ -45,14 +45,22 @@ func New(schedule *v1alpha1.Schedule) (Calendar, error) {
 	if schedule == nil {
 		return named{{}}, nil
 	}
+	zone, err := zoneOf(schedule)
+	if err != nil {
+		return nil, err
+	}
+	if schedule.Cron != "" {
+		return newRecurring("schedule.cron", schedule.Cron, zone)
+	}
+	return newNamed(schedule.Terms, zone)
+}
+
+func zoneOf(schedule *v1alpha1.Schedule) (*time.Location, error) {
 	zone, err := time.LoadLocation(schedule.TimeZone)
 	if err != nil || zone == time.Local {
 		return nil, badinput.Errorf("schedule.timeZone %q is unknown: use an IANA name, such as Asia/Seoul", schedule.TimeZone)
 	}
-	if schedule.Cron != "" {
-		return newRecurring(schedule.Cron, zone)
-	}
-	return newNamed(schedule.Terms, zone)
+	return zone, nil
 }
 
 // instant returns the first moment at which the zone's clocks show wall, given as UTC, or later.

@@ -21,20 +21,20 @@ type recurring struct {
 	layout  string
 }
 
-func newRecurring(expression string, zone *time.Location) (Calendar, error) {
+func newRecurring(field, expression string, zone *time.Location) (Calendar, error) {
 	if strings.Contains(expression, "TZ=") {
-		return nil, badinput.Errorf("schedule.cron holds a time zone: move it to schedule.timeZone")
+		return nil, badinput.Errorf("%s holds a time zone: move it to schedule.timeZone", field)
 	}
 	// A day of the month and a weekday mean either, as in a CronJob. Leap days can be 8 years apart.
 	parser := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom).
 		WithMaxSearchYears(8)
 	parsed, err := parser.Parse("TZ=UTC " + expression)
 	if err != nil {
-		return nil, badinput.Errorf(`schedule.cron %q: %v: write five fields, such as "0 6 2 3,9 *"`, expression, err)
+		return nil, badinput.Errorf(`%s %q: %v: write five fields, such as "0 6 2 3,9 *"`, field, expression, err)
 	}
 	matches, ok := parsed.(*cron.SpecSchedule)
 	if !ok || matches.Next(time.Unix(0, 0)).IsZero() {
-		return nil, badinput.Errorf(`schedule.cron %q names no date: write five fields, such as "0 6 2 3,9 *"`, expression)
+		return nil, badinput.Errorf(`%s %q names no date: write five fields, such as "0 6 2 3,9 *"`, field, expression)
 	}
 	layout := dateAndTime
 	if bits.OnesCount64(matches.Minute) == 1 && bits.OnesCount64(matches.Hour) == 1 {

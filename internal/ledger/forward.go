@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -134,11 +135,8 @@ func (p Latest) PastRoster(term string, cohort spec.Cohort) string {
 	return fmt.Sprintf("its students are those of %s, and the list for %s has been published", term, front.RosterTerm)
 }
 
-// Behind says why publishing a run would move the list back to an earlier term, or returns "".
+// Behind says why publishing a run would move the list back to an earlier term or day, or returns "".
 // Only a pin may do that.
 func (p Latest) Behind(run *Manifest, present Present) string {
-	if why := p.PastTerm(run.Term, present); why != "" {
-		return why
-	}
-	return p.PastRoster(run.rosterTerm(), run.Spec.Cohort)
+	return cmp.Or(p.PastTerm(run.Term, present), p.PastRoster(run.rosterTerm(), run.Spec.Cohort), p.pastDay(run))
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 )
@@ -26,6 +27,8 @@ type Spec struct {
 	AsOf string `json:"asOf,omitempty"`
 	// On is the day for which the list was asked for.
 	On spec.Date `json:"on,omitempty"`
+	// Refresh is the time of schedule.refresh that asked for the run, in UTC, unless it is the term's first.
+	Refresh time.Time `json:"refresh,omitzero"`
 }
 
 // ID names a run: <term>-<specHash>-<inputHash>.

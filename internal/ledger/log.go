@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
@@ -44,6 +45,9 @@ type Publication struct {
 	TermStart time.Time `json:"termStart,omitzero"`
 	// RosterTerm is the term whose students are listed, as the records name it.
 	RosterTerm string `json:"rosterTerm,omitempty"`
+	// On is the list's day in a cohort with dates, and Refresh the time that asked for it, if one did.
+	On      spec.Date `json:"on,omitempty"`
+	Refresh time.Time `json:"refresh,omitzero"`
 	// Owner and Generation are the resource's, and absent for the command line.
 	Owner      string `json:"owner,omitempty"`
 	Generation int64  `json:"generation,omitempty"`
@@ -52,6 +56,7 @@ type Publication struct {
 // describe fills in what the log keeps of a run, since it outlives the run's files.
 func (p *Publication) describe(run *Manifest) {
 	p.Run, p.Created, p.Term, p.RosterTerm = run.ID, run.Created, run.Term, run.rosterTerm()
+	p.On, p.Refresh = run.Cohort.On, run.Spec.Refresh
 }
 
 func (m *Manifest) rosterTerm() string { return cmp.Or(m.Cohort.RosterTerm, m.Spec.AsOf) }

@@ -41,6 +41,9 @@ func (o Offer) RequireNew(runs []*ledger.Manifest, latest ledger.Latest) error {
 	if why := latest.PastRoster(o.RosterTerm, o.Spec.Cohort); why != "" && !requested {
 		return stale("%s; upload the new export or, to go back, request a rerun and pin it", why)
 	}
+	if err := o.requireFresh(runs, latest); err != nil {
+		return err
+	}
 	before := latest.Before(o.Term, o.FormerNames...)
 	for _, run := range runs {
 		sameRoster := o.RosterTerm != "" && o.RosterTerm == run.Cohort.RosterTerm
@@ -59,6 +62,39 @@ func (o Offer) RequireNew(runs []*ledger.Manifest, latest ledger.Latest) error {
 	}
 	return nil
 }
+
+// requireFresh lets a refresh wait for a newer export of the same term. An edited spec waits for nothing.
+func (o Offer) requireFresh(runs []*ledger.Manifest, latest ledger.Latest) error {
+	if o.Spec.Refresh.IsZero() {
+		return nil
+	}
+	inTerm := slices.DeleteFunc(slices.Clone(runs), func(run *ledger.Manifest) bool {
+		return run.Term != o.Term && !slices.Contains(o.FormerNames, run.Term) || run.Trial && !latest.Log.Earned(run.ID)
+	})
+	for _, run := range inTerm {
+		switch {
+		case run.ID != latest.Standing().Run:
+		case !run.Spec.SameButForRefresh(o.Spec):
+			return nil
+		case o.RosterTerm != "" && o.RosterTerm != run.Cohort.RosterTerm:
+			return notFresh{fmt.Errorf("it ends with %s, but the lists of %s are for %s; it is used when the next term begins, or when you request a rerun", o.RosterTerm, o.Term, run.Cohort.RosterTerm)}
+		}
+	}
+	for _, run := range inTerm {
+		if run.Spec.SameButForRefresh(o.Spec) && Same(o.Inputs, run.Inputs) {
+			return notFresh{fmt.Errorf("it is still the one that run %s used; upload a newer export", run.ID)}
+		}
+	}
+	return nil
+}
+
+// notFresh is [ErrStale] within a term.
+type notFresh struct{ why error }
+
+func (n notFresh) Error() string {
+	return "a refresh is due, and the snapshot will not do: " + n.why.Error()
+}
+func (notFresh) Unwrap() error { return ErrStale }
 
 // Same reports whether two snapshots are known to hold the same exports.
 func Same(a, b []ledger.Input) bool {

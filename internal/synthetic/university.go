@@ -27,7 +27,12 @@ var programmes = []struct {
 // are 2015-1 to 2024-2, and more students leave after a year's second term. Grades, failed credits,
 // unpaid fees and use of the library say something about who leaves, but far from everything.
 func University(students int, seed uint64) (files map[string][]byte, cohort spec.Cohort) {
-	u := university{dice: newDice(seed)}
+	return universityWith(students, seed, func(termTaken) {})
+}
+
+// universityWith also tells of each term on record.
+func universityWith(students int, seed uint64, tell func(termTaken)) (files map[string][]byte, cohort spec.Cohort) {
+	u := university{dice: newDice(seed), tell: tell}
 	u.terms.text("student_id", "term", "programme", "standing", "credits_attempted", "credits_earned",
 		"gpa", "library_visits", "fees_overdue").endRow()
 	u.students.text("student_id", "gender", "admission", "entrance_score", "first_generation", "degree_term").endRow()
@@ -49,6 +54,7 @@ func University(students int, seed uint64) (files map[string][]byte, cohort spec
 type university struct {
 	dice
 	terms, students sheet
+	tell            func(termTaken)
 }
 
 func termName(term int) string { return fmt.Sprintf("%d-%d", firstYear+term/2, 1+term%2) }
@@ -78,12 +84,16 @@ func (u *university) study(id string) (recorded bool) {
 			u.terms.text(id, termName(term), programme.name, standing(gpa)).number(attempted, 0).number(attempted-failed, 0)
 			u.terms.number(gpa, 2).number(math.Floor(math.Exp(u.normal(1.6+0.6*engagement, 0.5))), 0).text(yesNo(overdue)).endRow()
 		}
-		if credits >= degreeCredits {
-			degree = termName(max(0, term))
-			break
+		graduates := credits >= degreeCredits
+		leaves := !graduates && u.odds(-2.9-0.75*engagement-0.5*(gpa-2.9)+0.06*failed+1.1*indicator(overdue)+
+			programme.leaving+0.45*float64(term&1)-0.012*credits)
+		if term >= 0 {
+			u.tell(termTaken{id, programme.name, term, attempted, gpa, engagement, leaves})
 		}
-		if u.odds(-2.9 - 0.75*engagement - 0.5*(gpa-2.9) + 0.06*failed + 1.1*indicator(overdue) +
-			programme.leaving + 0.45*float64(term&1) - 0.012*credits) {
+		if graduates {
+			degree = termName(max(0, term))
+		}
+		if graduates || leaves {
 			break
 		}
 		if u.odds(-3.6 - 0.4*engagement) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature/tally"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
@@ -24,6 +25,11 @@ func fitTables(r *records.Records, l *label.Labels, o Options) (recipes []tally.
 }
 
 func (y Layout) applyTables(ctx context.Context, r *records.Records, l *label.Labels, f *Frame) error {
+	if r.Schema.Dated && y.Career == nil { // a day of the term means something else in each season
+		seasons := records.Encode("(season)", len(l.Term), func(row int32) string { return l.Timeline.Terms[l.Term[row]].Season })
+		f.Features = append(f.Features, dataset.Feature{Name: seasons.Name, Label: "season", Variable: "season", Categorical: true, Levels: seasons.Levels})
+		f.Values = append(f.Values, records.Floats(&table.Column{Codes: seasons.Codes}, dataset.AllRows(len(l.Term))))
+	}
 	for _, recipe := range y.Tables {
 		features, err := recipe.Apply(ctx, r.Named(recipe.Name), l)
 		if err != nil {

@@ -21,8 +21,9 @@ type Further struct {
 	Values []*table.Column
 	// Day is each row's date. It is nil in a table without dates.
 	Day [][]float32
-	// Keys names the columns by which the table is joined.
-	Keys []string
+	// Keys names the columns by which the table is joined. Parted is true when some are of the row key.
+	Keys   []string
+	Parted bool
 
 	// Unit is each row's index into Units, or -1 for a row of a term that the records lack.
 	Unit  [][]int32

@@ -99,7 +99,7 @@ func (f *Further) join(r *Records) error {
 	if s.Shape == History {
 		rowKey, classes = nil, append(rowKey, classes...)
 	}
-	f.Keys = slices.Concat(f.having(s.KeyColumns()), rowKey)
+	f.Keys, f.Parted = slices.Concat(f.having(s.KeyColumns()), rowKey), len(rowKey) > 0
 	termOf, err := f.terms(r)
 	if err != nil {
 		return err

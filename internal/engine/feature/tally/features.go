@@ -141,11 +141,20 @@ func (m *maker) add(name, label string, none float32, of func(slot int32) float3
 }
 
 // addStanding makes a feature of how far a figure lies above its mean among the classmates who have rows.
-func (m *maker) addStanding(name, label string, has func(slot int32) bool, of func(slot int32) float32) {
+func (m *maker) addStanding(name, label string, has func(slot int32) bool, of func(slot int32) float32) *Feature {
 	means := make([]mean, len(m.groups))
 	for slot, group := range m.groupOf {
 		if has(int32(slot)) {
 			means[group].add(of(int32(slot)))
+		}
+	}
+	if m.timed() && m.Parted {
+		// How far a course has come says what its other figures mean.
+		usual := m.add(name+" usual", "classmates' mean "+label, 0, func(int32) float32 { return 0 })
+		for row, group := range m.group {
+			if group >= 0 && means[group].count > 0 {
+				usual.Values[row] += means[group].value()
+			}
 		}
 	}
 	f := m.add(name+" standing", label+" against classmates", 0, of)
@@ -155,6 +164,7 @@ func (m *maker) addStanding(name, label string, has func(slot int32) bool, of fu
 			f.Values[row] -= means[group].value()
 		}
 	}
+	return f
 }
 
 // compare words a feature that is a difference.
@@ -176,10 +186,11 @@ func (s sheet) ofRows() []Feature {
 	if s.timed() {
 		label = "number so far"
 	}
-	m.add("count", label, 0, count).Column = s.Name
-	if !s.timeless {
-		m.addStanding("count", "number", has, count)
+	counted := m.add("count", label, 0, count)
+	if !s.timeless { // the count itself differs between terms whenever a deadline moves
+		counted = m.addStanding("count", "number", has, count)
 	}
+	counted.Column = s.Name
 	if !s.timed() {
 		return m.features
 	}
@@ -244,7 +255,10 @@ func (m *maker) addAmounts(c *table.Column, what string) {
 func (m *maker) addKinds(c *table.Column, levels []string, what string) {
 	k := m.kinds(c, levels)
 	for level, name := range levels {
-		m.add("is "+name, "number with "+what+" "+name, 0, func(slot int32) float32 { return float32(k.counts[int(slot)*k.levels+level]) }).Column = records.Qualified(m.Name, c.Name)
+		f := m.add("is "+name, "number with "+what+" "+name, 0, func(slot int32) float32 { return float32(k.counts[int(slot)*k.levels+level]) })
+		if m.Day == nil {
+			f.Column = records.Qualified(m.Name, c.Name)
+		}
 	}
 	if m.timed() && len(levels) > 1 {
 		f := m.add("latest", "latest "+what, dataset.NaN, func(slot int32) float32 {
