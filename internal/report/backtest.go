@@ -62,11 +62,11 @@ func promiseChart(replays []summary.Replay) (drawing, error) {
 		c.line(once("Promised range"), draw.LineStyle{Color: paleBlue, Width: 4}, at(r.CoverageRange[0]), at(r.CoverageRange[1]))
 		switch {
 		case !r.Published():
-			c.dot(once("Reached by a held list"), grey, 2, at(r.Recall))
+			c.dot(once("Held list"), grey, 2, at(r.Recall))
 		case r.CoverageRange.Holds(r.Recall):
-			c.dot(once("Reached"), blue, 2.5, at(r.Recall))
+			c.dot(once("Within it"), blue, 2.5, at(r.Recall))
 		default:
-			c.dot(once("Reached, outside the range"), orange, 2.5, at(r.Recall))
+			c.dot(once("Outside it"), orange, 2.5, at(r.Recall))
 		}
 	}
 	return c.finish(plotter.XY{X: float64(len(replays)), Y: 1}, 260, "The coverage that each term's list promised, and the one that it reached")

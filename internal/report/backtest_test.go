@@ -20,7 +20,7 @@ func TestABacktestMarksTheTermsOutsideTheirRange(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	holds(t, string(data), "1 of 2 terms", `<td class="warn">63.0%`, "<td>81.0%", "Reached, outside the range")
+	holds(t, string(data), "1 of 2 terms", `<td class="warn">63.0%`, "<td>81.0%", "Outside it")
 	if faults.Match(data) || strings.Contains(string(data), "<img") {
 		t.Errorf("the page holds a fault or a user's markup:\n%s", data)
 	}

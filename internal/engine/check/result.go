@@ -33,7 +33,7 @@ func (ref Reference) Believes(r Result, shape records.Shape) (f Findings) {
 	}
 	// Enrolled students may well be safer than a flat cohort's finished ones, but not than last year's.
 	if farMore(r.RosterShare, r.ValidatedShare, r.Roster) || shape != records.Flat && farMore(1-r.RosterShare, 1-r.ValidatedShare, r.Roster) {
-		f.add(spec.CheckListedShare, true, "%sThe threshold lists %.0f%% of the roster, against %.0f%% in validation.%s", group, 100*r.RosterShare, 100*r.ValidatedShare, unlikeTraining(shape))
+		f.add(spec.CheckListedShare, true, "%sThe roster scores unlike earlier students: %.0f%% of it reach validation's threshold, against %.0f%% in validation.%s", group, 100*r.RosterShare, 100*r.ValidatedShare, unlikeTraining(shape))
 	}
 	return ref.relaxed(f)
 }

@@ -137,7 +137,7 @@ func Uncertainty(terms []Scored, calibration Calibration) float64 {
 		// One term says nothing of the change between terms.
 		if miss, chance, ok := term.miss(calibration); ok && len(terms) > 1 {
 			// The weight is the inverse of the variance of a squared miss, so a small term counts for little.
-			weight := math.Pow(usual/(usual+chance), 2)
+			weight := usual * usual / ((usual + chance) * (usual + chance))
 			excess, weights = excess+weight*(miss*miss-chance-usual), weights+weight
 		}
 	}
