@@ -90,6 +90,9 @@ func (e *export) enrol(shape string, outcome coding) {
 			"race": races[race], "entry": name(entry), "score": strconv.Itoa(40 + e.IntN(60)), "grant": pick(e.Rand, "0", "1", ""),
 			"adviser": pick(e.Rand, "Ana Lima", "Bo Chen", "Cy Diaz", "Di Evans", "Ed Fox", "Flo Gray"),
 		}
+		if shape == "history" {
+			student["degree"], student["withdrawal"] = "", ""
+		}
 		for term, gone := entry, false; term < terms && !gone; term++ {
 			mark := ability + 0.5*e.NormFloat64()
 			risk := -1.6 - 1.3*mark + 0.2*float64(race)
@@ -122,7 +125,7 @@ func (e *export) enrol(shape string, outcome coding) {
 			}
 		}
 		if shape == "history" {
-			student["person"], student["expected"], student["degree"], student["withdrawal"] = id, name(entry+5), student["degree"], student["withdrawal"]
+			student["person"], student["expected"] = id, name(entry+5)
 			e.files["students.csv"] = append(e.files["students.csv"], student)
 		}
 	}

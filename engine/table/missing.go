@@ -12,7 +12,7 @@ func (c *cells) empty(marks []string) {
 	if len(marks) == 0 {
 		return
 	}
-	spelling := func(text string) string { return strings.TrimPrefix(Fold(text), "+") } // Parquet's infinity is +Inf
+	spelling := func(text string) string { return strings.Trim(Fold(text), "+.") } // as in "unknown." and Parquet's +Inf
 	words, numbers := map[string]bool{}, map[float64]bool{}
 	for _, mark := range marks {
 		words[spelling(mark)] = true

@@ -40,7 +40,7 @@ func (p *proposal) chooseColumns() {
 		s.Categorical = append(s.Categorical, codes...)
 		p.note("The numbers in %s are taken for codes, not amounts.", quoted(codes))
 	}
-	p.repair(used)
+	p.repair(used, without(columns, used))
 }
 
 func (p *proposal) chooseFeatures(columns, personal []*guess.Column) []*guess.Column {
@@ -60,11 +60,12 @@ func (p *proposal) chooseFeatures(columns, personal []*guess.Column) []*guess.Co
 	return safe
 }
 
-// repair asks what to do with each column whose cells cannot be read.
-func (p *proposal) repair(columns []*guess.Column) {
+// repair asks what to do with each used column whose cells cannot be read. A gap names the unused
+// ones too, since the user may yet add them.
+func (p *proposal) repair(used, unused []*guess.Column) {
 	const mostWords = 5
 	var faults []error
-	for _, c := range columns {
+	for _, c := range used {
 		bad, isBad := p.bad[c.Name]
 		if !isBad || table.Among(slices.Concat(p.spec.RowKey, p.spec.Categorical), c.Name) {
 			continue
@@ -86,6 +87,9 @@ func (p *proposal) repair(columns []*guess.Column) {
 		}
 	}
 	if faults != nil {
+		for _, c := range unused {
+			faults = append(faults, p.bad[c.Name].Err)
+		}
 		p.leaveOpen("missing", "Some columns cannot be read. List words that stand for an empty cell with --missing, or leave a column out with --exclude.\n%v", errors.Join(faults...))
 	}
 }

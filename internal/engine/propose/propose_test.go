@@ -197,6 +197,19 @@ func TestAStatusBesideDegreesIsAskedAbout(t *testing.T) {
 	equal(t, "checks", s.Checks, &spec.Checks{AllowColumns: []string{"flag"}})
 }
 
+func TestOneBadTermIsPointedOutAndDoesNotChangeTheShape(t *testing.T) {
+	generated, _ := synthetic.School(600, 1)
+	for _, cell := range []string{"", "TBD"} {
+		s := files(generated).edit("network.csv", func(row int, r record) {
+			r["x"] = map[bool]string{true: cell, false: r["year"]}[row == 7]
+			delete(r, "year")
+		}).propose(t, spec.Cohort{Path: "network.csv"}, nil)
+		if s.Term != "x" || len(s.Gaps) != 1 || !strings.Contains(s.Gaps[0].Question, "line 9") {
+			t.Errorf("with %q the term is %q, and the gaps are %q", cell, s.Term, s.Gaps)
+		}
+	}
+}
+
 func TestANumberWithinASchoolIsNotTakenForOnePupil(t *testing.T) {
 	generated, _ := synthetic.Flat(600, 3, 1)
 	f := files(generated).edit("cohort.csv", func(row int, r record) {

@@ -19,7 +19,8 @@ type Column struct {
 	Typed *table.Column
 	// Counts holds the rows of each level.
 	Counts []int
-	// terms holds each level's term, if all of them are terms with a year.
+	filled int
+	// terms holds each level's term, if nearly all cells are terms with a year.
 	terms []calendar.Term
 }
 
@@ -29,25 +30,28 @@ func NewColumn(written, typed *table.Column) *Column {
 	for _, code := range written.Codes {
 		if code >= 0 {
 			c.Counts[code]++
+			c.filled++
 		}
 	}
-	if len(c.Levels) <= timeline.MostTerms {
-		c.terms = datedTerms(c.Levels)
+	// A few cells that are no terms are the export's fault, which loading it will point out.
+	for strays, code := 0, 0; code < len(c.Levels) && len(c.Levels) <= timeline.MostTerms; code++ {
+		c.terms = append(c.terms, datedTerm(c.Levels[code]))
+		strays += c.Counts[code] * count(c.terms[code].Year == 0 && table.Level(c.Levels[code]) != "none")
+		if 50*strays > c.filled {
+			c.terms = nil
+			break
+		}
 	}
 	return c
 }
 
-func datedTerms(names []string) (terms []calendar.Term) {
-	for _, name := range names {
-		// Each name is read alone, since the order of the seasons may be open.
-		own, _ := calendar.New(spec.Calendar{}, []string{name})
-		term, err := own.Parse(name)
-		if (err != nil || term.Year < 1900) && table.Level(name) != "none" {
-			return nil
-		}
-		terms = append(terms, term)
+// datedTerm reads a name alone, since the order of the seasons may be open. Without a year it is zero.
+func datedTerm(name string) calendar.Term {
+	own, _ := calendar.New(spec.Calendar{}, []string{name})
+	if term, err := own.Parse(name); err == nil && term.Year >= 1900 {
+		return term
 	}
-	return terms
+	return calendar.Term{}
 }
 
 func (c *Column) year(row int32) int {
@@ -64,7 +68,7 @@ func (c *Column) year(row int32) int {
 
 func (c *Column) dated() bool      { return c.terms != nil || c.Typed.Kind == table.Date }
 func (c *Column) holdsTerms() bool { return c.terms != nil && c.Typed.Kind != table.Date }
-func (c *Column) complete() bool   { return !slices.Contains(c.Codes, -1) }
+func (c *Column) complete() bool   { return 50*c.filled >= 49*len(c.Codes) }
 func (c *Column) fractional() bool {
 	return c.terms == nil && slices.ContainsFunc(c.Typed.Numbers, func(v float64) bool { return v-math.Floor(v) > 0 })
 }

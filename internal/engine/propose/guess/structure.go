@@ -81,7 +81,7 @@ func LatestOpen(columns []*Column, open []int32, byCourse bool) Guess {
 	terms, _ := rank(where(columns, func(c *Column) bool { return c.holdsTerms() && c.complete() && len(c.Levels) > 2 }), func(*Column) int { return 0 })
 	found := where(terms, func(c *Column) bool {
 		latest := slices.MaxFunc(c.terms, calendar.Term.Compare)
-		return metric.Share(open, func(row int32) bool { return c.terms[c.Codes[row]] == latest }) == 1
+		return metric.Share(open, func(row int32) bool { return c.Codes[row] < 0 || c.terms[c.Codes[row]] == latest }) == 1
 	})
 	if len(found) == 0 && byCourse {
 		return Guess{terms, len(terms) == 0}
@@ -91,7 +91,7 @@ func LatestOpen(columns []*Column, open []int32, byCourse bool) Guess {
 
 // Season finds the column that completes a term, where the term's own column holds only the year.
 func Season(students Groups, year *Column, columns []*Column) Guess {
-	if year.terms == nil || year.terms[0].Season != "" {
+	if year.terms == nil || slices.ContainsFunc(year.terms, func(t calendar.Term) bool { return t.Season != "" }) {
 		return Guess{Sure: true}
 	}
 	years := students.Split(year)
@@ -99,7 +99,7 @@ func Season(students Groups, year *Column, columns []*Column) Guess {
 		return len(c.Levels) <= 6 && c.complete() && 2*years.varying(c) > len(years)
 	}), func(c *Column) int {
 		// "Fall 24" reads as a term, and "Art 24" does not.
-		named := metric.Share(c.Levels, func(season string) bool { return datedTerms([]string{season + " 24"}) != nil }) == 1
+		named := metric.Share(c.Levels, func(season string) bool { return datedTerm(season+" 24").Year > 0 }) > 0.5
 		return 2*count(named) + count(termWords.in(c.Name), termWords.in(c.Name) && years.keyedBy(c))
 	})
 	return Guess{ranked, len(ranked) == 0 || signs[ranked[0]] >= 2 && (len(ranked) == 1 || signs[ranked[1]] < 2)}
