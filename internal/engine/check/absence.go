@@ -12,14 +12,17 @@ import (
 func (d Data) longAbsences() (f Findings) {
 	absences := slices.DeleteFunc(d.Absences(yearsToReturn), func(terms int32) bool { return terms == 1 })
 	returned := metric.Share(absences, func(terms int32) bool { return terms > 0 })
+	after := func(terms int32) float64 {
+		return metric.Share(absences, func(other int32) bool { return other == terms })
+	}
 	var fitting int32
 	for terms := max(3, d.Horizon); terms < longestHorizon; terms++ {
-		share := metric.Share(absences, func(other int32) bool { return other == terms })
-		if share >= oneAbsence && surelyDiffers(share, oneAbsence/2, len(absences)) {
+		// Each absence is usually far rarer than the next shorter one.
+		if share := after(terms); share >= max(oneAbsence, after(terms-1)/2) && surelyDiffers(share, oneAbsence/2, len(absences)) {
 			fitting = terms + 1
 		}
 	}
-	if fitting == 0 && returned >= manyReturn && surelyDiffers(returned, manyReturn-oneAbsence, len(absences)) {
+	if fitting == 0 && returned >= manyReturn && surelyDiffers(returned, manyReturn-2*oneAbsence, len(absences)) {
 		back := slices.Sorted(slices.Values(slices.DeleteFunc(absences, func(terms int32) bool { return terms == 0 })))
 		fitting = min(longestHorizon, back[len(back)*3/4]+1)
 	}

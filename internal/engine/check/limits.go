@@ -18,7 +18,9 @@ const (
 	leakEmptiness = 0.9 // balanced accuracy of being empty
 	// A column leaks when filled for leakFilled of the dropouts, and for a hundredth as much of the others.
 	leakFilled = 0.25
-	lastCopied = 0.9
+	// A running figure misfits a student's only record by up to followsRecord, and the first of several
+	// by driftsAway times as much.
+	followsRecord, driftsAway = 0.15, 4
 
 	// A column of term records is pending when empty or 0 for pendingShare more of the students than usual.
 	pendingShare = 0.1
@@ -37,7 +39,7 @@ const (
 	// Leavers get yearsToReturn. Too many do from a share of manyReturn, or of oneAbsence after one
 	// and the same long absence.
 	yearsToReturn, longestHorizon = 3, 12
-	manyReturn, oneAbsence        = 0.55, 0.15
+	manyReturn, oneAbsence        = 0.55, 0.1
 
 	outsideShare = 0.5
 	outsideTail  = 0.01

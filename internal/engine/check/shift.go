@@ -10,7 +10,6 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
-	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
@@ -73,7 +72,7 @@ func (d Data) Shifted(ctx context.Context) (Flaws, error) {
 		flaws[i] = d.shift(d.Frame.Direct[i], reference, roster)
 		return nil
 	})
-	return append(slices.DeleteFunc(flaws, func(f Flaw) bool { return f.Column == "" }), d.copiesOfLastRecords()...), err
+	return append(slices.DeleteFunc(flaws, func(f Flaw) bool { return f.Column == "" }), d.runningFigures()...), err
 }
 
 func (d Data) shift(direct feature.Direct, r reference, roster []int32) Flaw {
@@ -129,47 +128,4 @@ func (r reference) impliedRisks(then, now []float32, levels []string) (riskThen,
 	// because a model would believe that rate too.
 	variance := max(varianceThen*floats.Dot(r.weights, r.weights)+varianceNow/students, rates.variance(before, roster)/4)
 	return riskThen, riskNow, math.Abs(riskNow-riskThen) > sure*math.Sqrt(variance)
-}
-
-// copiesOfLastRecords finds the student table's columns that repeat the last term record, such as a
-// final grade. The roster's values look like everybody else's, so no shift shows them.
-func (d Data) copiesOfLastRecords() (flaws Flaws) {
-	r, students := d.Records, d.Records.Table(records.Students)
-	if students == nil {
-		return nil
-	}
-	var rows, first, last []int32
-	for _, student := range spread(dataset.RowsWhere(len(d.Careers), func(student int32) bool { return students.RowOf[student] >= 0 }), 500) {
-		c := d.Careers[student]
-		rows, first, last = append(rows, students.RowOf[student]), append(first, r.RowsOf(int(c.First))[0]), append(last, r.RowsOf(int(c.Last))[0])
-	}
-	firsts, lasts := map[string][]string{}, map[string][]string{}
-	for _, c := range r.Main().Columns {
-		firsts[c.Name], lasts[c.Name] = spellings(c, first), spellings(c, last)
-	}
-	for _, v := range d.Layout.Variables {
-		if !v.OfStudent {
-			continue
-		}
-		c := students.Find(v.Name)
-		own := spellings(c, rows)
-		for _, other := range r.Main().Sorted() {
-			if first, last := agreement(own, firsts[other.Name]), agreement(own, lasts[other.Name]); last >= lastCopied && 1-last <= (1-first)/4 && first < lastCopied {
-				flaws = append(flaws, Flaw{Check: spec.CheckShiftedColumns, Column: c.Name, Repair: LeaveOut, Evidence: fmt.Sprintf("it repeats %q of each student's last record", other.Name)})
-			}
-		}
-	}
-	return flaws
-}
-
-func spellings(c *table.Column, rows []int32) (levels []string) {
-	for _, row := range rows {
-		levels = append(levels, table.Level(c.Text(int(row))))
-	}
-	return levels
-}
-
-// agreement is the share of the students who have one value in two columns.
-func agreement(a, b []string) float64 {
-	return metric.Share(dataset.AllRows(len(a)), func(i int32) bool { return a[i] != "" && a[i] == b[i] })
 }

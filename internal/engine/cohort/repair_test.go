@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
@@ -132,6 +134,25 @@ func TestFlawedColumnsAreRepaired(t *testing.T) {
 			t.Errorf("%v does not keep the column", checks)
 		}
 	}
+}
+
+func TestAStudentTablesRunningFiguresAreLeftOut(t *testing.T) {
+	e := exportOf(4000, 1, "2024-1")
+	grades, first, last := map[string][]float64{}, map[string]record{}, map[string]record{}
+	e.edit("terms.csv", func(r record) {
+		id := r["student_id"]
+		gpa, _ := strconv.ParseFloat(r["gpa"], 64)
+		grades[id], last[id] = append(grades[id], gpa), r
+		if first[id] == nil {
+			first[id] = r
+		}
+	})
+	c := load(t, e.edit("students.csv", func(r record) {
+		id := r["student_id"]
+		r["average"], r["major"] = fmt.Sprintf("%.0f", 25*stat.Mean(grades[id], nil)), last[id]["programme"]
+		r["first_gpa"], r["first_major"] = first[id]["gpa"], first[id]["programme"]
+	}), e.spec, cohort.Options{})
+	equal(t, "repairs", repairs(c), map[string]check.Repair{"average": check.LeaveOut, "major": check.LeaveOut})
 }
 
 func TestTheNextRunProvesASubtleRewrite(t *testing.T) {
