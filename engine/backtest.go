@@ -1,15 +1,19 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
+	"github.com/dropout-operator/dropout-operator/engine/listing"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
+	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
@@ -23,6 +27,9 @@ const AllTerms = math.MaxInt
 // known when it ended. With AsOf set, that is the last term replayed. As in service, each term's
 // run follows the last one that was not held. A column that the whole export shows to be filled in
 // afterwards is repaired in every term.
+//
+// A cohort with dates is replayed on each of the request's Days, or else on the day of the term that On
+// or the export's end falls on. On's term is then the last one replayed.
 func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error) {
 	outcomes, flaws, err := pastOutcomes(ctx, request, terms)
 	if err != nil {
@@ -30,20 +37,40 @@ func Backtest(ctx context.Context, request Request, terms int) ([]Replay, error)
 	}
 	request.Earlier, request.Checkpoints, request.flaws = nil, nil, flaws
 	var replays []Replay
-	for i, past := range outcomes {
-		request.AsOf = past.term
-		result, replay, err := past.replay(ctx, request)
+	for i, days := range outcomes {
+		ofTerm, published, err := replayTerm(ctx, request, days)
 		if tooEarly := terms == AllTerms && len(replays) == 0 && i < len(outcomes)-1; tooEarly && badinput.Is(err) {
 			continue
 		} else if err != nil {
-			return nil, fmt.Errorf("as of %s: %w", past.term, err)
+			return nil, err
 		}
-		replays = append(replays, replay)
-		if len(replay.Holds) == 0 {
-			request.Earlier = []Earlier{{Summary: &result.Summary, Scores: result.Ranking.ScoreSheet().CSV()}}
+		replays = append(replays, ofTerm...)
+		if published != nil {
+			request.Earlier = published
 		}
 	}
 	return replays, nil
+}
+
+// replayTerm makes a term's lists, and also returns the last one that was not held.
+func replayTerm(ctx context.Context, request Request, days []termOutcomes) (replays []Replay, published []Earlier, err error) {
+	var lists []listing.Past
+	var outcomes []map[string]bool
+	for _, day := range days {
+		request.AsOf, request.On = day.term, day.on
+		result, replay, err := day.replay(ctx, request)
+		if err != nil {
+			return nil, nil, fmt.Errorf("as of %s: %w", cmp.Or(string(day.on), day.term), err)
+		}
+		replays, lists, outcomes = append(replays, replay), append(lists, result.Ranking.Past()), append(outcomes, day.left)
+		if len(replay.Holds) == 0 {
+			published = []Earlier{{Summary: &result.Summary, Scores: result.Ranking.ScoreSheet().CSV()}}
+		}
+	}
+	if len(days) > 1 {
+		replays[len(days)-1].Refreshing = refreshing(lists, outcomes)
+	}
+	return replays, published, nil
 }
 
 func (t termOutcomes) replay(ctx context.Context, request Request) (*Result, Replay, error) {
@@ -58,6 +85,7 @@ func (t termOutcomes) replay(ctx context.Context, request Request) (*Result, Rep
 	run, past := &result.Summary, result.Ranking.Past()
 	replay := Replay{TermResult: past.Judge(t.left), Holds: run.Holds(), Repairs: run.Repairs()}
 	replay.Term, replay.ExpectedCoverage, replay.CoverageRange = t.term, run.List.ExpectedCoverage, run.List.CoverageRange
+	replay.On, replay.Day = run.Cohort.On, run.Cohort.Day
 	replay.Contest = contest(study.rule, study.cohort, study.cohort.Roster, t.term, past, t.left)
 	if run.Selection != nil {
 		replay.Selected = run.Selected
@@ -65,13 +93,15 @@ func (t termOutcomes) replay(ctx context.Context, request Request) (*Result, Rep
 	return result, replay, nil
 }
 
-// termOutcomes is who left after one term, by key.
+// termOutcomes is who left after one term, or after a day of it, by key.
 type termOutcomes struct {
 	term string
+	on   spec.Date
 	left map[string]bool
 }
 
-func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcomes, check.Flaws, error) {
+// pastOutcomes returns the terms to replay, each with its days.
+func pastOutcomes(ctx context.Context, request Request, count int) ([][]termOutcomes, check.Flaws, error) {
 	if request.Cohort.Term == "" {
 		return nil, nil, badinput.Errorf("a backtest replays terms, and this cohort has none: set cohort.term")
 	}
@@ -84,6 +114,10 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcom
 		return nil, nil, err
 	}
 	terms := c.KnownTerms()
+	days, err := replayDays(c, &request)
+	if err != nil {
+		return nil, nil, err
+	}
 	if request.AsOf != "" {
 		last := slices.Index(terms, c.Spelling(request.AsOf))
 		if last < 0 {
@@ -97,9 +131,39 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([]termOutcom
 	if len(terms) <= count {
 		return nil, nil, badinput.Errorf("outcomes are known for %d terms, and a replay needs earlier ones to learn from: replay fewer than that", len(terms))
 	}
-	var outcomes []termOutcomes
-	for _, term := range terms[len(terms)-count:] {
-		outcomes = append(outcomes, termOutcomes{term, c.Outcomes(term)})
+	outcomes := make([][]termOutcomes, count)
+	for i, term := range terms[len(terms)-count:] {
+		for _, day := range days {
+			var on spec.Date
+			if request.Cohort.Dated() {
+				on = spec.DateOf(int32(c.Timeline.Starts[c.Timeline.Index(term)]) + int32(day))
+			}
+			outcomes[i] = append(outcomes[i], termOutcomes{term, on, leftAfter(c, term, on)})
+		}
 	}
 	return outcomes, c.Flaws.Hindsight(), nil
+}
+
+// replayDays returns the days of each term to replay, in order. It makes the term of On the last.
+func replayDays(c *cohort.Cohort, request *Request) ([]int, error) {
+	if (request.On != "" || len(request.Days) > 0) && !request.Cohort.Dated() {
+		return nil, cohort.ErrUndated
+	}
+	day := int(c.Timeline.Day)
+	if request.On != "" {
+		on, sound := request.On.Days()
+		begun := dataset.RowsWhere(len(c.Timeline.Starts), func(term int32) bool { return c.Timeline.Starts[term] <= float32(on) })
+		if !sound || len(begun) == 0 {
+			return nil, badinput.Errorf("--on %q is no date within the cohort's terms: write it like %s", request.On, c.Summary.On)
+		}
+		term := begun[len(begun)-1]
+		day = int(on) - int(c.Timeline.Starts[term])
+		if request.AsOf == "" && c.Census[term].Known > 0 {
+			request.AsOf = c.Timeline.Names[term]
+		}
+	}
+	if len(request.Days) == 0 {
+		return []int{day}, nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(request.Days))), nil
 }

@@ -1,10 +1,9 @@
 package engine
 
 import (
-	"fmt"
+	"context"
 	"slices"
 
-	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
 )
@@ -14,7 +13,7 @@ func before(l *label.Labels, request Request) []Earlier {
 	return slices.DeleteFunc(slices.Clone(request.Earlier), func(run Earlier) bool {
 		term := run.Summary.Cohort.RosterTerm
 		if term == "" || request.Cohort.Term == "" {
-			return request.AsOf != ""
+			return request.AsOf != "" || run.Refreshed
 		}
 		return !l.Precedes(term)
 	})
@@ -49,29 +48,19 @@ func (s *Study) incumbent(group string) []string {
 
 // recall marks who was on the last list, and judges the earlier lists whose outcomes are now known.
 // Both need ids that last from one snapshot to the next.
-func (s *Study) recall(result *Result) error {
+func (s *Study) recall(ctx context.Context, result *Result) error {
 	if !s.cohort.HasIDs() {
 		return nil
 	}
 	var draws []summary.Draw
-	for i, run := range s.request.Earlier {
-		past, err := listing.ReadPast(run.Scores, run.Summary.Groups != nil)
+	for _, run := range s.request.Earlier {
+		judged, series, err := s.judgeTerm(ctx, &run)
 		if err != nil {
-			return fmt.Errorf("reading the scores.csv of run %s: %w", run.Run, err)
-		}
-		if i == 0 {
-			result.Ranking.HasPrevious = true
-			for j := range result.Ranking.Students {
-				student := &result.Ranking.Students[j]
-				student.ListedBefore = past[s.cohort.Key(student.Row)].Listed
-			}
+			return err
 		}
 		term := run.Summary.Cohort.RosterTerm
-		outcomes, reached := s.cohort.Outcomes(term), s.contacts[s.cohort.Spelling(term)]
-		if judged := past.Judge(outcomes); judged.Students > 0 {
-			judged.Run, judged.Term = run.Run, term
-			judged.ExpectedCoverage, judged.CoverageRange = run.Summary.List.ExpectedCoverage, run.Summary.List.CoverageRange
-			judged.Contest = contest(s.rule, s.cohort, s.cohort.Labelled, term, past, outcomes)
+		past, outcomes, reached := series.Past, series.Outcomes, s.contacts[s.cohort.Spelling(term)]
+		if judged.Students > 0 {
 			if len(reached) > 0 {
 				judged.Contacts = past.Contacts(outcomes, reached)
 			}
@@ -83,5 +72,5 @@ func (s *Study) recall(result *Result) error {
 		}
 	}
 	result.Summary.Lottery = s.lottery(result.Ranking, draws)
-	return nil
+	return s.markChanges(result)
 }

@@ -29,7 +29,9 @@ type Request struct {
 	AsOf string
 	// On is the day for which a cohort with dates is listed. Without it, that is the last day of the export.
 	On spec.Date
-	// Earlier holds the runs published for earlier terms, newest first.
+	// Days are the days of each term, from 0, for which [Backtest] makes lists. Without them it takes that of On.
+	Days []int
+	// Earlier holds the runs last published for earlier terms and for the roster's own, newest first.
 	Earlier []Earlier
 
 	// Threads is the most threads to use. Zero means every core.
@@ -56,6 +58,10 @@ type Earlier struct {
 	Summary *summary.Run
 	// Model and Scores are its model.json and scores.csv. Only the newest run's model is used.
 	Model, Scores []byte
+	// Replaced are the lists that its term had before it, oldest first.
+	Replaced []Replaced
+	// Refreshed marks the run that the request is a fresh list of. Among runs with days, those say it.
+	Refreshed bool
 }
 
 // Study is a request whose data has been read and checked.
@@ -67,6 +73,7 @@ type Study struct {
 	rule      *rule.Rule // nil when there is nothing to compare with
 	findings  []summary.Finding
 	contacts  contactLog
+	refreshed *Earlier // the last list of the roster's own term, if any
 	threads   int
 }
 
@@ -89,12 +96,16 @@ func Prepare(ctx context.Context, request Request) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	refreshed, err := lastOfTerm(ctx, c, request.Earlier)
+	if err != nil {
+		return nil, err
+	}
 	request.Earlier = before(c.Labels, request)
-	s := &Study{request: request, cohort: c, findings: slices.Concat(c.Findings, withheldFinding(c.Withheld))}
+	s := &Study{request: request, cohort: c, refreshed: refreshed, findings: slices.Concat(c.Findings, withheldFinding(c.Withheld))}
 	if s.contacts, err = s.readContacts(ctx); err != nil {
 		return nil, err
 	}
-	if previous := s.previous(); previous != nil {
+	if previous := s.lastList(); previous != nil {
 		s.findings = append(s.findings, s.CheckAgainst(previous.Summary)...)
 	}
 	if s.procedure, err = selection.New(request.Selection, len(c.Labelled)); err != nil {

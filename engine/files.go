@@ -29,6 +29,9 @@ func (r *Result) Files() (map[string][]byte, error) {
 		"leaderboard.csv": sheetOf(&r.Summary, leaderboard).CSV(),
 		"test.csv":        sheetOf(&r.Summary, testTable).CSV(),
 	})
+	if r.changes != nil {
+		files["changes.csv"] = r.changes.CSV()
+	}
 	optional := map[string]table.Sheet{"forecasts.csv": sheetOf(&r.Summary, forecastTable), "repeats.csv": sheetOf(&r.Summary, repeatsTable)}
 	for name, sheet := range optional {
 		if len(sheet.Rows) > 0 {

@@ -57,7 +57,11 @@ func (r *Result) about(holds string) []table.Note {
 		add("Made on", r.Created.Format(time.DateOnly))
 		add("Run", r.Run)
 	}
+	add("Records up to", r.Summary.Cohort.When())
 	add("The whole list", r.Summary.Decision())
+	if changes := r.Summary.Changes; changes != nil {
+		add("What has changed", changes.String())
+	}
 	add("What it is", "An order in which to offer help. A model compared each student's records with those of earlier students who left, and listed those who resemble them most.")
 	add("What it is not", "It is no verdict on a student, and no ground for any decision about admission, grades, money or discipline. "+
 		"Many listed students will stay, and some who are not listed will leave. The model knows nothing of health, family or plans, so trust what you know of a student over it.")

@@ -8,6 +8,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/listing"
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/check"
 	"github.com/dropout-operator/dropout-operator/internal/engine/explain"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
@@ -24,6 +25,8 @@ type Result struct {
 	// Run and Created, if the caller sets them, tell the readers of a workbook which list they hold.
 	Run     string
 	Created time.Time
+
+	changes *table.Sheet // since the term's last list, if it has had one
 }
 
 // Run selects, tests and lists. Tasks that have a checkpoint are not repeated.
@@ -52,7 +55,7 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Summary: s.summary(list), Model: s.model(predictors, list.Cuts), Ranking: list.Ranking}
-	if err := s.recall(result); err != nil {
+	if err := s.recall(ctx, result); err != nil {
 		return nil, err
 	}
 	return result, s.explain(ctx, list, result.Summary.Selections())

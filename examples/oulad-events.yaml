@@ -31,3 +31,4 @@ spec:
         path: submissions.parquet
         date: submitted_on
         class: [id_assessment]
+        weight: weight

@@ -21,13 +21,17 @@ func newBacktestCommand() *cobra.Command {
 	var in input
 	terms := termCount(4)
 	var reportPath string
+	var days []int
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "backtest (-f MANIFEST | COHORT --label COLUMN --dropout STATUS --term COLUMN --id COLUMN)",
 		Short: "Replay past terms, and compare each list with what then happened",
 		Long: `Replay the latest terms whose outcomes are known, each from what was known when it ended, and
-compare each list with what then happened. With --as-of, that term is the last one replayed.`,
-		Example: "  dropout backtest -f selection.yaml --source exports --terms all --report backtest.html",
+compare each list with what then happened. With --as-of, that term is the last one replayed.
+
+A cohort with dates is replayed on the same day of every term: that of --on, or each of --days.
+With several days, it also shows whether fresh lists reach more leavers for the same number of contacts.`,
+		Example: "  dropout backtest -f selection.yaml --source exports --terms all --report backtest.html\n  dropout backtest -f selection.yaml --source exports --terms 2 --days 0,28,56",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := in.request(args)
 			if err != nil {
@@ -40,7 +44,8 @@ compare each list with what then happened. With --as-of, that term is the last o
 			defer files.Close()
 			progress, finish := newProgress(cmd.ErrOrStderr())
 			replays, err := engine.Backtest(cmd.Context(), engine.Request{
-				Cohort: request.Spec.Cohort, Selection: request.Spec.Selection, Source: files.Open, AsOf: in.asOf, Threads: request.Threads, Progress: progress,
+				Cohort: request.Spec.Cohort, Selection: request.Spec.Selection, Source: files.Open, AsOf: in.asOf, On: request.Spec.On, Days: days,
+				Threads: request.Threads, Progress: progress,
 			}, int(terms))
 			finish()
 			if err != nil {
@@ -62,6 +67,7 @@ compare each list with what then happened. With --as-of, that term is the last o
 		},
 	}
 	cmd.Flags().Var(&terms, "terms", "how many terms to replay, or all")
+	cmd.Flags().IntSliceVar(&days, "days", nil, "the `days` of each term to make a list for, counted from 0")
 	cmd.Flags().StringVar(&reportPath, "report", "", "also draw promised against reached coverage in this HTML `file`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
 	in.register(cmd)
@@ -97,7 +103,7 @@ func printReplays(out io.Writer, replays []engine.Replay) {
 		if c := r.Contest; c != nil {
 			contest = fmt.Sprintf("%.0f%% against %.0f%% for %s", 100*c.ModelCoverage, 100*c.RuleCoverage, c.Rule)
 		}
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%s\n", r.Term, r.Students, r.TP+r.FN, r.ListSize, summary.Percent(r.ExpectedCoverage), promised,
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%s\n", r.Name(), r.Students, r.TP+r.FN, r.ListSize, summary.Percent(r.ExpectedCoverage), promised,
 			summary.Percent(r.Recall), summary.Percent(r.Precision), summary.Percent(r.CaughtInTopTenth), summary.Percent(r.ShareFor80), r.ROCAUC, contest)
 		coverage, precision, caught, share, auc = coverage+r.Recall, precision+r.Precision, caught+r.CaughtInTopTenth, share+r.ShareFor80, auc+r.ROCAUC
 	}
@@ -105,6 +111,7 @@ func printReplays(out io.Writer, replays []engine.Replay) {
 	fmt.Fprintf(w, "Mean\t\t\t\t\t\t%s\t%s\t%s\t%s\t%.3f\n", summary.Percent(coverage/n), summary.Percent(precision/n), summary.Percent(caught/n), summary.Percent(share/n), auc/n)
 	w.Flush()
 	fmt.Fprintf(out, "\n%s\n", summary.Verdict(replays))
+	printRefreshing(out, replays)
 	repaired := map[string]bool{}
 	for _, r := range replays {
 		for _, repair := range r.Repairs {
@@ -114,8 +121,22 @@ func printReplays(out io.Writer, replays []engine.Replay) {
 			repaired[repair.Message] = true
 		}
 		if len(r.Holds) > 0 {
-			fmt.Fprintf(out, "\nThe list for %s would have been held:\n", r.Term)
+			fmt.Fprintf(out, "\nThe list for %s would have been held:\n", r.Name())
 			printFindings(out, r.Holds)
 		}
 	}
+}
+
+func printRefreshing(out io.Writer, replays []engine.Replay) {
+	if replays[len(replays)-1].Refreshing == nil {
+		return
+	}
+	w := columns(out)
+	fmt.Fprintln(w, "\nTerm\tLeft\tContacts\tReached, all on the first day\tReached, spread evenly\tOn any list\tReached by any list")
+	for _, replay := range replays {
+		if r := replay.Refreshing; r != nil {
+			fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", replay.Term, r.Together.TP+r.Together.FN, r.Budget, r.AtOnce, r.Spread, r.Together.ListSize, r.Together.TP)
+		}
+	}
+	w.Flush()
 }

@@ -14,6 +14,12 @@ func printPromise(out io.Writer, run *summary.Run) {
 	if term := run.Cohort.RosterTerm; term != "" {
 		fmt.Fprintf(w, "Roster\tthe students of term %s\n", term)
 	}
+	if when := run.Cohort.When(); when != "" {
+		fmt.Fprintf(w, "As of\t%s\n", when)
+	}
+	if run.Changes != nil {
+		fmt.Fprintf(w, "Changes\t%s\n", run.Changes)
+	}
 	if run.Leaving != "" {
 		fmt.Fprintf(w, "Leaving\t%s\n", run.Leaving)
 	}

@@ -31,6 +31,11 @@ type Table struct {
 	// +optional
 	Class []string `json:"class,omitempty"`
 
+	// Weight names a column that says how much each row counts, such as a course's credits. The other
+	// numbers then get a weighted mean too.
+	// +optional
+	Weight string `json:"weight,omitempty"`
+
 	// KnownAtStart names the columns of a table without dates that are known at registration. A list
 	// for a day within a term sees the other columns of earlier terms only.
 	// +optional

@@ -11,6 +11,18 @@ type Replay struct {
 	Selected string    `json:"selected,omitempty"`
 	Holds    []Finding `json:"holds,omitempty"`
 	Repairs  []Finding `json:"repairs,omitempty"`
+	// Day is the day of the term, from 0, in a cohort with dates.
+	Day *int `json:"day,omitempty"`
+	// Refreshing is set on the last list of a term that was replayed on several days.
+	Refreshing *Refreshing `json:"refreshing,omitempty"`
+}
+
+// Name is the replayed term, with its day if it has one.
+func (r Replay) Name() string {
+	if r.Day == nil {
+		return r.Term
+	}
+	return fmt.Sprintf("%s, day %d", r.Term, *r.Day)
 }
 
 // Published reports whether the term tests the promise: its list would have been published, and somebody left.

@@ -25,6 +25,8 @@ type Run struct {
 	Rehearsal *TermResult `json:"rehearsal,omitempty"`
 	// Findings are what the checks noticed. The run is held when any of them holds it.
 	Findings []Finding `json:"findings,omitempty"`
+	// Changes is nil unless the term has had a list before.
+	Changes *Changes `json:"changes,omitempty"`
 	// TrackRecord is how earlier published lists turned out, newest first.
 	TrackRecord []TermResult `json:"trackRecord,omitempty"`
 	// Lottery is nil unless this list or an earlier one had a draw.
@@ -139,6 +141,11 @@ type Finding struct {
 type TermResult struct {
 	Run  string `json:"run,omitempty"`
 	Term string `json:"term,omitempty"`
+	// On is the list's day in a cohort with dates. Leaving by then does not count.
+	On spec.Date `json:"on,omitempty"`
+	// Lists are those of a term that had several, oldest first. The counts here are then of all together,
+	// which reached a leaver if any named them before they left, and the ranks are each student's first.
+	Lists []TermResult `json:"lists,omitempty"`
 	// Students counts those of its roster whose outcome is now known.
 	Students int `json:"students"`
 	// ExpectedCoverage and CoverageRange are what the list promised.

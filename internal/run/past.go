@@ -15,8 +15,8 @@ import (
 // termsRecalled reaches back past the horizon at which a list's outcomes become known.
 const termsRecalled = 8
 
-// past is the runs that a new one builds on, newest first. None is of the run's own term, so a
-// rerun starts from what the first run did.
+// past is the runs that a new one builds on, newest first. Only a list of an earlier day or
+// refresh is of the run's own term, so a rerun starts from what the first run did.
 type past struct {
 	earlier []engine.Earlier
 	// termless stands in for them where nothing names a term: the run last published under none.
@@ -41,7 +41,14 @@ func (a attempt) recall(ctx context.Context, latest ledger.Latest) (past, error)
 			return past{}, err
 		}
 	}
-	return p, nil
+	for i, earlier := range p.earlier {
+		p.earlier[i].Replaced = replacedBy(a.ledger, latest.Log, ledger.ID(earlier.Run))
+	}
+	own, err := a.ownTerm(ctx, latest.Log)
+	if own != nil {
+		p.earlier = slices.Insert(p.earlier, 0, *own)
+	}
+	return p, err
 }
 
 func (p *past) notConsulted(why string) {

@@ -25,7 +25,7 @@ func Campus(students int, seed uint64) (files map[string][]byte, cohort spec.Coh
 	cohort.History.KnownAtStart = []string{"programme", "credits_attempted"}
 	cohort.Calendar = &spec.Calendar{Starts: map[string]spec.Date{termName(recordedTerms - 2): start(recordedTerms - 2), termName(recordedTerms - 1): start(recordedTerms - 1)}}
 	cohort.Tables = []spec.Table{
-		{Name: "courses", Path: "courses.csv", Class: []string{"course"}, KnownAtStart: []string{"credits"}},
+		{Name: "courses", Path: "courses.csv", Class: []string{"course"}, Weight: "credits", KnownAtStart: []string{"credits"}},
 		{Name: "activity", Path: "activity.csv", Date: "date"},
 	}
 	return files, cohort

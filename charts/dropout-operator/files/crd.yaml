@@ -474,6 +474,11 @@ spec:
                           maxLength: 1024
                           minLength: 1
                           type: string
+                        weight:
+                          description: |-
+                            Weight names a column that says how much each row counts, such as a course's credits. The other
+                            numbers then get a weighted mean too.
+                          type: string
                       required:
                       - name
                       - path

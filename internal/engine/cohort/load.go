@@ -32,6 +32,9 @@ type Options struct {
 	Flaws check.Flaws
 }
 
+// ErrUndated is the answer to asking for a day of a cohort without dates. It is bad input.
+var ErrUndated = badinput.Errorf("a list for a day needs dates to go by: set cohort.outcome.date, cohort.registrationDate or the date of one of cohort.tables")
+
 // Load reads a cohort to learn from, and checks it. Columns that give the outcome away are an error;
 // what holds a run is among the cohort's findings.
 func Load(ctx context.Context, source records.Source, s spec.Cohort, o Options) (*Cohort, error) {
@@ -70,7 +73,7 @@ func request(source records.Source, s spec.Cohort, o Options) (records.Request, 
 	case o.On != "" && !isDate:
 		return records.Request{}, badinput.Errorf("--on %q is no date: write it like 2027-03-02", o.On)
 	case o.On != "" && !s.Dated():
-		return records.Request{}, badinput.Errorf("--on needs dates to go by: set cohort.outcome.date, cohort.registrationDate or the date of one of cohort.tables")
+		return records.Request{}, ErrUndated
 	}
 	return records.Request{
 		Source: source, Schema: records.NewSchema(s, o.QuotaColumn), Uses: records.SpecUses(s, o.QuotaColumn), Format: s.Format,

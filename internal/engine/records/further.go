@@ -70,7 +70,7 @@ func (q Request) readTable(ctx context.Context, t spec.Table) (*Further, error) 
 		return nil, err
 	}
 	s, f := q.Schema, &Further{Table: t}
-	keys := slices.Concat(s.KeyColumns(), s.RowKey, t.Class, []string{t.Date})
+	keys := slices.Concat(s.KeyColumns(), s.RowKey, t.Class, []string{t.Date, t.Weight})
 	categorical := slices.Concat(t.Categorical, s.RowKey, q.Uses.categorical)
 	for _, name := range q.Uses.categorical {
 		categorical = append(categorical, strings.TrimPrefix(name, Qualified(t.Name, "")))
@@ -86,12 +86,15 @@ func (q Request) readTable(ctx context.Context, t spec.Table) (*Further, error) 
 	if f.File.Rows == 0 {
 		return nil, badinput.Errorf("%s has a header but no rows: export it again, or take %s out of cohort.tables", f.File.Name, t.Name)
 	}
-	for _, name := range slices.Concat(s.ID, []string{t.Date}, t.Class, t.KnownAtStart, t.Include, t.Exclude, t.Categorical) {
+	for _, name := range slices.Concat(s.ID, []string{t.Date, t.Weight}, t.Class, t.KnownAtStart, t.Include, t.Exclude, t.Categorical) {
 		if _, err := f.File.Column(name); name != "" && err != nil {
 			return nil, badinput.Errorf("cohort.tables, %s: %w", t.Name, err)
 		}
 	}
 	q.describeFurther(f)
+	if c := f.Find(t.Weight); c != nil && c.Kind != table.Number {
+		return nil, badinput.Errorf("%s: column %q is of kind %s, but the weight of %s must hold numbers", f.File.Name, c.Name, c.Kind, t.Name)
+	}
 	if t.Date == "" {
 		return f, nil
 	}

@@ -214,6 +214,9 @@ func (s sheet) ofColumn(known Column) []Feature {
 		m.addAmounts(c, "days after "+what)
 	default:
 		m.addAmounts(c, what)
+		if by := s.Find(s.Weight); by != nil && by != c {
+			m.addWeighted(c, by, what)
+		}
 	}
 	return m.features
 }
@@ -250,6 +253,29 @@ func (m *maker) addAmounts(c *table.Column, what string) {
 		return ratio(a.recentSum, a.recentCount) - ratio(a.sum-a.recentSum, a.count-a.recentCount)
 	})
 	m.compare(change, fmt.Sprintf("%s in the last %d days", what, recent), "what it was before")
+}
+
+func (m *maker) addWeighted(c, by *table.Column, what string) {
+	all, usual := m.weighted(c, by), make([]mean, len(m.groups))
+	over := func(points float64, weight float32) float32 {
+		if !(weight > 0) {
+			return dataset.NaN
+		}
+		return float32(points) / weight
+	}
+	m.add("weighted", "weighted mean "+what, dataset.NaN, func(slot int32) float32 { return over(all[slot].points, float32(all[slot].weight)) })
+	if !m.timed() {
+		return
+	}
+	for slot, group := range m.groupOf {
+		if all[slot].weight > 0 {
+			usual[group].add(float32(all[slot].weight))
+		}
+	}
+	f := m.add("earned", "weighted "+what+", counting missed work as 0", 0, func(slot int32) float32 { return float32(all[slot].points) })
+	for row, group := range m.group {
+		f.Values[row] = over(float64(f.Values[row]), dataset.Pick(usual, []int32{group}, mean{})[0].value())
+	}
 }
 
 func (m *maker) addKinds(c *table.Column, levels []string, what string) {

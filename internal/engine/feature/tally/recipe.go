@@ -20,9 +20,10 @@ import (
 
 // Recipe is what training decided about one table. A model file keeps it.
 type Recipe struct {
-	Name  string   `json:"name"`
-	Date  string   `json:"date,omitempty"`
-	Class []string `json:"class,omitempty"`
+	Name   string   `json:"name"`
+	Date   string   `json:"date,omitempty"`
+	Class  []string `json:"class,omitempty"`
+	Weight string   `json:"weight,omitempty"`
 	// Keys names the columns by which the table was joined.
 	Keys    []string `json:"keys"`
 	Columns []Column `json:"columns,omitempty"`
@@ -50,7 +51,7 @@ type Column struct {
 
 // Table returns how to read a later export of the table, from the given path.
 func (y Recipe) Table(path string) spec.Table {
-	t := spec.Table{Name: y.Name, Path: path, Date: y.Date, Class: y.Class, Include: slices.Clone(y.Keys)}
+	t := spec.Table{Name: y.Name, Path: path, Date: y.Date, Class: y.Class, Weight: y.Weight, Include: slices.Clone(y.Keys)}
 	for _, c := range y.Columns {
 		t.Include = append(t.Include, c.Name)
 		if c.Kind == table.Category {
@@ -92,7 +93,7 @@ type Options struct {
 
 // Fit decides a table's features.
 func Fit(f *records.Further, l *label.Labels, o Options) (Recipe, Notes) {
-	y, notes := Recipe{Name: f.Name, Date: f.Date, Class: f.Table.Class, Keys: f.Keys}, Notes{Table: f.Name}
+	y, notes := Recipe{Name: f.Name, Date: f.Date, Class: f.Table.Class, Weight: f.Weight, Keys: f.Keys}, Notes{Table: f.Name}
 	if table.Among(o.Out, f.Name) {
 		return y, notes
 	}

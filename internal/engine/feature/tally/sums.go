@@ -120,6 +120,23 @@ func (v *view) amounts(c *table.Column) []amounts {
 	return all
 }
 
+// weighted is a slot's sums of values times their weights, and of those weights.
+type weighted struct{ points, weight float64 }
+
+func (v *view) weighted(c, by *table.Column) []weighted {
+	all := make([]weighted, len(v.groupOf))
+	v.each(func(block int, rows []seen) {
+		values, weights := v.File.Blocks[c][block], v.File.Blocks[by][block]
+		for _, r := range rows {
+			if points := values[r.row] * weights[r.row]; points-points == 0 { // neither missing nor infinite
+				all[r.slot].points += float64(points)
+				all[r.slot].weight += float64(weights[r.row])
+			}
+		}
+	})
+	return all
+}
+
 // kinds is each slot's rows by the level of one column. The last level stands for any other or none.
 type kinds struct {
 	levels int
