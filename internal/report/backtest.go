@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -41,7 +42,7 @@ func promiseChart(replays []summary.Replay) (drawing, error) {
 	c := newCanvas("Term", "Leavers reached")
 	var labels plot.ConstantTicks
 	for i := 0; i < len(replays); i += (len(replays) + mostLabels - 1) / mostLabels {
-		labels = append(labels, plot.Tick{Value: float64(i) + 0.5, Label: clip(replays[i].Term, 12)})
+		labels = append(labels, plot.Tick{Value: float64(i) + 0.5, Label: clip(cmp.Or(string(replays[i].On), replays[i].Term), 12)})
 	}
 	c.X.Tick.Marker = labels
 	c.grid()

@@ -50,6 +50,10 @@ const (
 	clearOfZero  = 0.05
 	recodedShare = 0.1
 
+	// eventOdds is how much riskier a term's events may make the roster seem, since a new course or a moved
+	// deadline does that. Rows that were deleted after their students left make it seem safer.
+	eventOdds = 2.5
+
 	leavingOdds    = 2
 	completionOdds = 4
 	recentYears    = 4

@@ -84,10 +84,14 @@ func (d Data) shift(direct feature.Direct, r reference, roster []int32) Flaw {
 	voidThen, voidNow := r.share(then, void), metric.Share(now, void)
 	riskThen, riskNow, surely := r.impliedRisks(then, now, f.Levels)
 	shape := d.Records.Schema.Shape
+	limit := shiftOdds[shape]
+	if direct.OfEvents && riskNow > riskThen {
+		limit = eventOdds
+	}
 	switch {
 	case flaw.Repair == Delay && voidThen < 0.5 && voidNow-voidThen >= pendingShare && surelyDiffers(voidNow, voidThen, len(now)):
 		flaw.Evidence = fmt.Sprintf("it is empty or 0 for %s of the roster, against %s of those before", summary.Percent(voidNow), summary.Percent(voidThen))
-	case surely && exceeds(max(riskNow, riskThen), min(riskNow, riskThen), shiftOdds[shape]):
+	case surely && exceeds(max(riskNow, riskThen), min(riskNow, riskThen), limit):
 		flaw.Evidence = fmt.Sprintf("going by it alone, %s of the roster would leave, against %s of those before", summary.Percent(riskNow), summary.Percent(riskThen))
 	default:
 		return Flaw{}

@@ -129,6 +129,8 @@ type Frame struct {
 type Direct struct {
 	Feature int
 	Column  string
+	// OfEvents is true for a figure of a term's events so far, which moves with that term's deadlines.
+	OfEvents bool
 }
 
 // Apply builds the features of the labels' rows.
@@ -157,7 +159,7 @@ func (y Layout) Apply(ctx context.Context, r *records.Records, l *label.Labels) 
 	}
 	for j, feature := range f.Features {
 		if name, ok := columnOf[feature.Name]; ok {
-			f.Direct = append(f.Direct, Direct{j, name})
+			f.Direct = append(f.Direct, Direct{Feature: j, Column: name})
 		}
 	}
 	err := y.applyTables(ctx, r, l, &f)

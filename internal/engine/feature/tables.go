@@ -37,7 +37,7 @@ func (y Layout) applyTables(ctx context.Context, r *records.Records, l *label.La
 		}
 		for _, feature := range features {
 			if feature.Column != "" {
-				f.Direct = append(f.Direct, Direct{len(f.Features), feature.Column})
+				f.Direct = append(f.Direct, Direct{len(f.Features), feature.Column, recipe.Date != ""})
 			}
 			f.Features, f.Values = append(f.Features, feature.Feature), append(f.Values, feature.Values)
 		}

@@ -11,6 +11,9 @@ import (
 // Leaving says in words what counts as leaving, such as "no record and no degree in the next 2 regular terms".
 func Leaving(c spec.Cohort) string {
 	status := fmt.Sprintf("a value of %s in column %s", strings.Join(c.Outcome.Dropout, " or "), c.Outcome.Column)
+	if c.Outcome.Date != "" {
+		status += ", dated after the list's day"
+	}
 	switch terms := cmp.Or(c.Outcome.AbsentTerms, DefaultHorizon); {
 	case c.History == nil:
 		return status
