@@ -31,7 +31,7 @@ func (r *reconciler) act(ctx context.Context, f *facts, p *plan) error {
 	return nil
 }
 
-// publish moves latest.json, and then describes whichever run it points to.
+// publish moves latest.json, and then describes and mirrors whichever run it points to.
 func publish(ctx context.Context, f *facts, p *plan) error {
 	var moving, reading error
 	f.latest, moving = f.ledger.Publish(ctx, f.latest, f.change(*p))
@@ -49,7 +49,14 @@ func publish(ctx context.Context, f *facts, p *plan) error {
 			p.held.Difference = differenceOf(ctx, f, f.run(ledger.ID(p.held.Run)), run)
 		}
 	}
-	return cmp.Or(moving, reading)
+	if err := cmp.Or(moving, reading); err != nil || f.latest.Holder() != f.selection.Owner() {
+		return err
+	}
+	err := f.ledger.Mirror(ctx, f.run(f.latest.Run))
+	if errors.Is(err, ledger.ErrDamaged) {
+		p.damage, err = err, nil
+	}
+	return err
 }
 
 // tidy deletes the scratch objects of all runs but one that may be tried again, a claim that guards

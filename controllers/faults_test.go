@@ -105,8 +105,8 @@ func (w *world) expectNoLeftovers(run ledger.ID) {
 	w.expectPublished(run)
 	objects, err := w.store.List(w.Context(), w.selection.Prefix()+"/")
 	must(w, err)
-	if jobs := w.jobs(); len(objects) != 5 || len(jobs) != 1 {
-		w.Errorf("there are %d Jobs and the objects %v; want one Job, the log, latest.json, seen.json and one run's two files", len(jobs), objects)
+	if jobs := w.jobs(); len(objects) != 7 || len(jobs) != 1 {
+		w.Errorf("there are %d Jobs and the objects %v; want one Job, the log, latest.json, seen.json, one run's two files and the published folder's two", len(jobs), objects)
 	}
 }
 

@@ -371,3 +371,6 @@ func TestNoHistoryMovesTheListBack(t *testing.T) {
 	}
 	t.Log("publications:", reasons)
 }
+
+func (memory) Remnants(context.Context, string) ([]storage.Object, error) { return nil, nil }
+func (memory) DeleteRemnant(context.Context, storage.Object) error        { return nil }

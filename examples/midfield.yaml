@@ -25,5 +25,18 @@ spec:
       absentTerms: 2
     categorical: [cip6]
     protected: [race, sex]
+    labels: # the words that advisers see in reasons
+      cip6: {name: programme}
+      gpa_term: {name: term GPA}
+      gpa_cumul: {name: overall GPA}
+      hours_term: {name: credits earned}
+      hours_term_attempt: {name: credits taken}
+      hours_cumul: {name: total credits earned}
+      hours_cumul_attempt: {name: total credits taken}
+      sat_math: {name: SAT maths}
+      sat_verbal: {name: SAT verbal}
+      act_comp: {name: ACT}
+      age_desc: {name: age at entry}
+      transfer: {name: admitted as}
   selection:
     coverage: 80%

@@ -59,7 +59,7 @@ Exit codes: 0 done, 1 a fault that may pass, 2 bad input, 3 the list is held.`,
 		},
 	}
 	root.AddCommand(newDemoCommand(), newInitCommand(), newCheckCommand(), newRunCommand(), newScoreCommand(),
-		newBacktestCommand(), newOperatorCommand(), newJobCommand(), newVersionCommand())
+		newBacktestCommand(), newExplainCommand(), newEraseCommand(), newOperatorCommand(), newJobCommand(), newVersionCommand())
 	root.AddCommand(newStatusCommand(), newFetchCommand(), newApproveCommand(), newPinCommand(), newUnpinCommand(), newRerunCommand())
 	nameAsPlugin(root, os.Args[0])
 	root.SetArgs(args)

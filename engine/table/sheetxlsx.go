@@ -11,7 +11,7 @@ import (
 const (
 	listSheet, aboutSheet = "List", "About this list"
 	// widestColumn is the characters after which a cell wraps.
-	widestColumn = 38
+	widestColumn, aboutWidth = 38, 100
 	// textFormat keeps a cell text even when somebody edits it.
 	textFormat = 49
 )
@@ -62,9 +62,9 @@ func (b *workbookWriter) writeList(s Sheet) error {
 	if err != nil {
 		return err
 	}
-	cells := make([]any, len(s.Header))
+	cells, widths := make([]any, len(s.Header)), s.widths()
 	for i, name := range s.Header {
-		cells[i], err = excelize.Cell{StyleID: b.heading, Value: name}, errors.Join(err, w.SetColWidth(i+1, i+1, s.width(i)))
+		cells[i], err = excelize.Cell{StyleID: b.heading, Value: name}, errors.Join(err, w.SetColWidth(i+1, i+1, float64(widths[i])))
 	}
 	frozen := &excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}
 	if err := errors.Join(err, w.SetPanes(frozen), w.SetRow("A1", cells)); err != nil {
@@ -75,23 +75,37 @@ func (b *workbookWriter) writeList(s Sheet) error {
 		for column, text := range row {
 			cells = append(cells, b.cell(text, s.numeric(column)))
 		}
-		if err := w.SetRow(fmt.Sprint("A", i+2), cells); err != nil {
+		if err := w.SetRow(fmt.Sprint("A", i+2), cells, excelize.RowOpts{Height: height(row, widths)}); err != nil {
 			return err
 		}
 	}
 	return w.Flush()
 }
 
-// width is a column's, in characters.
-func (s Sheet) width(column int) float64 {
+// widths are the columns', in characters.
+func (s Sheet) widths() []int {
 	const filterButton, margin = 5, 3
-	width := utf8.RuneCountInString(s.Header[column]) + filterButton
-	for _, row := range s.Rows {
-		if column < len(row) {
-			width = max(width, utf8.RuneCountInString(row[column])+margin)
+	widths := make([]int, len(s.Header))
+	for column, name := range s.Header {
+		widths[column] = utf8.RuneCountInString(name) + filterButton
+		for _, row := range s.Rows {
+			if column < len(row) {
+				widths[column] = max(widths[column], utf8.RuneCountInString(row[column])+margin)
+			}
 		}
+		widths[column] = min(widths[column], widestColumn)
 	}
-	return float64(min(width, widestColumn))
+	return widths
+}
+
+// height is the points that a row takes once its cells wrap, which LibreOffice does not work out.
+func height(row []string, widths []int) float64 {
+	const line, margin, mostLines = 15, 3, 12
+	lines := 1
+	for column, width := range widths[:min(len(widths), len(row))] {
+		lines = max(lines, (utf8.RuneCountInString(row[column])+width-1)/width)
+	}
+	return float64(line*min(lines, mostLines) + margin)
 }
 
 func (b *workbookWriter) cell(text string, numeric bool) excelize.Cell {
@@ -112,11 +126,12 @@ func (b *workbookWriter) writeAbout(notes []Note) error {
 		return nil
 	}
 	_, err := b.NewSheet(aboutSheet)
-	err = errors.Join(err, b.fitToPage(aboutSheet), b.SetColWidth(aboutSheet, "A", "A", 22), b.SetColWidth(aboutSheet, "B", "B", 100))
+	err = errors.Join(err, b.fitToPage(aboutSheet), b.SetColWidth(aboutSheet, "A", "A", 22), b.SetColWidth(aboutSheet, "B", "B", aboutWidth))
 	for i, note := range notes {
 		heading, text := fmt.Sprint("A", i+1), fmt.Sprint("B", i+1)
 		err = errors.Join(err,
 			b.SetSheetRow(aboutSheet, heading, &[]string{note.Heading, note.Text}),
+			b.SetRowHeight(aboutSheet, i+1, height([]string{note.Text}, []int{aboutWidth})),
 			b.SetCellStyle(aboutSheet, heading, heading, b.heading),
 			b.SetCellStyle(aboutSheet, text, text, b.number), // Excel shows a long cell of the text format as ###
 		)

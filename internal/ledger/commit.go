@@ -52,7 +52,7 @@ func (l *Ledger) Commit(ctx context.Context, run Manifest, files map[string][]by
 func pack(run Manifest, files map[string][]byte) ([]byte, error) {
 	run.FormatVersion, run.Files = formatVersion, map[string]File{}
 	for name, data := range files {
-		run.Files[name] = File{Size: int64(len(data)), SHA256: digest(data)}
+		run.Files[name] = fileOf(data)
 	}
 	manifest, err := encodeJSON(run)
 	if err != nil {

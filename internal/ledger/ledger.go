@@ -2,7 +2,9 @@
 //
 //	publications.jsonl  every change of the published list; it only grows
 //	latest.json         where that log stands, and the prefix's owner
-//	runs/<id>/          a run's files; it exists once manifest.json does, and never changes
+//	runs/<id>/          a run's files; it exists once manifest.json does, and only an erasure changes it
+//	published/          copies of the published run's lists and report
+//	erasures.jsonl      when students were erased, and how many
 //	scratch/<id>/       checkpoints and progress, until the run exists
 //	claim               the owner, from its first Job until something is published
 //	seen.json           what the owner remembers of its manifest
@@ -27,6 +29,7 @@ const (
 	ListFile     = "list.csv"
 	WorkbookFile = "list.xlsx"
 	ScoresFile   = "scores.csv"
+	FeaturesFile = "features.csv"
 	ReportFile   = "report.html"
 )
 
@@ -109,4 +112,12 @@ func (l *Ledger) damaged(key string) error {
 func encodeJSON(value any) ([]byte, error) {
 	data, err := json.MarshalIndent(value, "", "  ")
 	return append(data, '\n'), err
+}
+
+func (l *Ledger) putJSON(ctx context.Context, key string, value any) error {
+	data, err := encodeJSON(value)
+	if err != nil {
+		return err
+	}
+	return l.store.Put(ctx, key, data, storage.Always)
 }

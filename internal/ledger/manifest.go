@@ -1,8 +1,11 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -49,7 +52,13 @@ type Input struct {
 type File struct {
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
+	// Redacted is the digest that the file may have instead, while an erasure is rewriting it.
+	Redacted string `json:"redactedSHA256,omitempty"`
 }
+
+func fileOf(data []byte) File { return File{Size: int64(len(data)), SHA256: digest(data)} }
+
+func (f File) holds(sha256 string) bool { return sha256 == f.SHA256 || sha256 == f.Redacted }
 
 // Manifest returns a run's manifest, or nil if there is no such run.
 func (l *Ledger) Manifest(ctx context.Context, id ID) (*Manifest, error) {
@@ -100,24 +109,34 @@ func newestFirst(a, b *Manifest) int {
 
 // ReadFile returns one of a run's files, checked against its manifest.
 func (l *Ledger) ReadFile(ctx context.Context, run *Manifest, name string) ([]byte, error) {
-	file, err := l.open(ctx, run, name)
-	if err != nil {
+	var content bytes.Buffer
+	if err := l.copyFile(ctx, run, name, &content); err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return io.ReadAll(file)
+	return content.Bytes(), nil
 }
 
-func (l *Ledger) open(ctx context.Context, run *Manifest, name string) (io.ReadCloser, error) {
-	key := l.runKey(run.ID, name)
+func (l *Ledger) copyFile(ctx context.Context, run *Manifest, name string, to io.Writer) error {
+	key, sum := l.runKey(run.ID, name), sha256.New()
 	body, err := l.store.Open(ctx, storage.Object{Key: key})
 	if errors.Is(err, storage.ErrNotFound) {
-		return nil, l.damaged(key)
+		return l.damaged(key)
+	} else if err != nil {
+		return err
 	}
-	if err != nil {
-		return nil, err
+	defer body.Close()
+	if _, err := io.Copy(io.MultiWriter(to, sum), body); err != nil {
+		return err
 	}
-	return storage.Verified(body, run.Files[name].SHA256, l.damaged(key)), nil
+	found := hex.EncodeToString(sum.Sum(nil))
+	if run.Files[name].holds(found) {
+		return nil
+	}
+	// An erasure may have come since the manifest was read.
+	if now, err := l.Manifest(ctx, run.ID); err != nil || now != nil && now.Files[name].holds(found) {
+		return err
+	}
+	return l.damaged(key)
 }
 
 // Verify checks a run's files against its manifest: the named ones or, given none, all.
@@ -126,12 +145,7 @@ func (l *Ledger) Verify(ctx context.Context, run *Manifest, only ...string) erro
 		if len(only) > 0 && !slices.Contains(only, name) {
 			continue
 		}
-		file, err := l.open(ctx, run, name)
-		if err == nil {
-			_, err = io.Copy(io.Discard, file)
-			file.Close()
-		}
-		if err != nil {
+		if err := l.copyFile(ctx, run, name, io.Discard); err != nil {
 			return fmt.Errorf("checking run %s: %w", run.ID, err)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/internal/storage"
 )
 
 const (
@@ -96,9 +95,5 @@ func (l *Ledger) Remember(ctx context.Context, latest Latest, seen Seen) error {
 	if seen == latest.Seen {
 		return nil
 	}
-	data, err := encodeJSON(seen)
-	if err != nil {
-		return err
-	}
-	return l.store.Put(ctx, l.key(seenFile), data, storage.Always)
+	return l.putJSON(ctx, l.key(seenFile), seen)
 }

@@ -56,15 +56,11 @@ type Progress struct {
 
 // ReportProgress records the progress of a shard or, when it is nil, of the step that writes the run.
 func (l *Ledger) ReportProgress(ctx context.Context, id ID, shard *Shard, progress Progress) error {
-	data, err := encodeJSON(progress)
-	if err != nil {
-		return err
-	}
 	name := finalProgress
 	if shard != nil {
 		name = fmt.Sprintf("progress/%d.json", shard.Index)
 	}
-	return l.store.Put(ctx, l.scratchKey(id, name), data, storage.Always)
+	return l.putJSON(ctx, l.scratchKey(id, name), progress)
 }
 
 const finalProgress = "progress.json"

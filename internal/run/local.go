@@ -84,7 +84,7 @@ func Local(ctx context.Context, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := book.Clear(ctx, try.id); err != nil {
+	if err := cmp.Or(book.Clear(ctx, try.id), book.ClearPartial(ctx)); err != nil {
 		return Result{}, err
 	}
 	result := Result{Manifest: run, Reused: reused, Holds: try.policy.Holds(run), Latest: latest}
@@ -177,6 +177,15 @@ func (r Request) publish(ctx context.Context, policy ledger.Policy, result Resul
 		return result, err
 	}
 	if result.Latest, err = book.Publish(ctx, latest, ledger.Change{Run: chosen, Policy: policy, At: time.Now()}); err != nil {
+		return result, err
+	}
+	if at := slices.IndexFunc(runs, func(run *ledger.Manifest) bool { return run.ID == result.Latest.Run }); at >= 0 {
+		err = book.Mirror(ctx, runs[at])
+	} else {
+		err = book.Mirror(ctx, nil)
+	}
+	// A run that was published before and is damaged now must not hide why this one is held.
+	if err != nil && (result.Latest.Run == run.ID || !errors.Is(err, ledger.ErrDamaged)) {
 		return result, err
 	}
 	result.UnknownApprovals = policy.Unknown(runs, latest.Log)

@@ -50,10 +50,14 @@ func (f files) Stat(_ context.Context, key string) (Object, error) {
 }
 
 func (f files) List(ctx context.Context, prefix string) ([]Object, error) {
+	return f.walk(ctx, prefix, func(key string) bool { return !strings.HasPrefix(path.Base(key), partialMark) })
+}
+
+func (f files) walk(ctx context.Context, prefix string, wanted func(key string) bool) ([]Object, error) {
 	var objects []Object
 	top := path.Clean(prefix)
 	err := fs.WalkDir(f.open, top, func(key string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && key != top && !strings.HasPrefix(entry.Name(), partialMark) {
+		if err == nil && !entry.IsDir() && key != top && wanted(key) {
 			var info fs.FileInfo
 			if info, err = entry.Info(); err == nil {
 				objects = append(objects, Object{Key: key, Size: info.Size()})
@@ -86,7 +90,7 @@ func (f files) Open(_ context.Context, object Object) (io.ReadCloser, error) {
 		file.Close()
 		return nil, changed
 	}
-	return Verified(file, object.ETag, changed), nil
+	return &verified{file, sha256.New(), object.ETag, changed}, nil
 }
 
 func (f files) openFile(key string) (*os.File, error) {
@@ -119,12 +123,7 @@ func (f files) explain(key string, err error) error {
 	return badinput.Errorf("%q must stay inside %s, links included: %w", key, f.dir, err)
 }
 
-// Verified returns a reader that ends with mismatch, in place of io.EOF, unless the content has
-// the given SHA-256.
-func Verified(body io.ReadCloser, sha256Hex string, mismatch error) io.ReadCloser {
-	return &verified{body, sha256.New(), sha256Hex, mismatch}
-}
-
+// verified ends with mismatch, in place of io.EOF, unless the content has the wanted SHA-256.
 type verified struct {
 	io.ReadCloser
 	digest   hash.Hash

@@ -42,6 +42,9 @@ func (f *folder) Put(ctx context.Context, key string, data []byte, condition Con
 	}
 	return putIf(ctx, f, key, data, condition, func() error {
 		err := f.write(key, data, condition.absent)
+		if missing(err) { // another process has cleared the partial file away
+			err = f.write(key, data, condition.absent)
+		}
 		if err != nil && !errors.Is(err, ErrConflict) {
 			return f.explain(key, err)
 		}

@@ -34,6 +34,11 @@ type Store interface {
 	Put(ctx context.Context, key string, data []byte, condition Condition) error
 	// Delete removes an object, if it exists.
 	Delete(ctx context.Context, key string) error
+	// Remnants returns the content under a prefix that List does not show: a bucket's old versions,
+	// and a folder's half-written files.
+	Remnants(ctx context.Context, prefix string) ([]Object, error)
+	// DeleteRemnant removes one of them for good, if it exists.
+	DeleteRemnant(ctx context.Context, remnant Object) error
 }
 
 // Object names an object and, when ETag is set, is pinned to one content of it.

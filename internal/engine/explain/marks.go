@@ -3,7 +3,7 @@ package explain
 import (
 	"math"
 	"slices"
-	"sort"
+	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/model"
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
@@ -12,7 +12,7 @@ import (
 )
 
 // leastLift is how many times as often as all students those with a value must have left.
-const leastLift = 1.15
+const leastLift = 1.25
 
 // tails are the shares of the stayers that lie beyond a mark, widest first.
 var tails = []float64{0.25, 0.1, 0.05, 0.02}
@@ -29,6 +29,11 @@ func Marks(c *cohort.Cohort, rows []int32, seed uint64) *model.Marks {
 			mark.Levels = markedLevels(feature, c.Frame.Values[j], c.Left, rows, rate)
 		} else {
 			mark = markedTails(feature, c.Frame.Values[j], c.Left, sampled, rate)
+		}
+		// Where low grades mark a student out, so may falling ones, but never rising ones.
+		column, _, _ := strings.Cut(feature.Name, "@")
+		if plain := marks.Features[column]; feature.Fall != "" && (plain.Below != nil && mark.Above != nil || plain.Above != nil && mark.Below != nil) {
+			continue
 		}
 		if len(mark.Levels) > 0 || mark.Below != nil || mark.Above != nil {
 			marks.Features[feature.Name] = mark
@@ -66,34 +71,44 @@ func markedLevels(feature dataset.Feature, values []float32, left []bool, rows [
 	return levels
 }
 
+// markedTails marks one end of an amount: that with more leavers than its share. Were both marked, a
+// top grade could be a reason beside a poor one.
 func markedTails(feature dataset.Feature, values []float32, left []bool, rows []int32, rate float64) model.Mark {
-	// beyond finds the lower mark of the values times a sign, so that one search serves both ends.
-	beyond := func(sign float32, leavers, stayers []float32) *float32 {
-		for _, tail := range tails {
-			edge := stayers[max(leastGroup/2, int(tail*float64(len(stayers))))]
-			if feature.Fall != "" { // a rise must not be told as a fall
-				edge = min(edge, 0)
-			}
-			below := func(sorted []float32) int {
-				return sort.Search(len(sorted), func(i int) bool { return sorted[i] >= edge })
-			}
-			if risky(below(leavers), below(stayers), rate) {
-				return new(sign * edge)
-			}
-		}
-		return nil
-	}
 	sorted := func(ofLeavers bool) []float32 {
-		own := dataset.Filter(rows, func(row int32) bool { return left[row] == ofLeavers && !dataset.Missing(values[row]) })
-		gathered := dataset.Gather(values, own)
-		slices.Sort(gathered)
-		return gathered
+		own := dataset.Gather(values, dataset.Filter(rows, func(row int32) bool { return left[row] == ofLeavers && !dataset.Missing(values[row]) }))
+		slices.Sort(own)
+		return own
 	}
 	leavers, stayers := sorted(true), sorted(false)
 	if len(stayers) < 2*leastGroup {
 		return model.Mark{}
 	}
-	return model.Mark{Below: beyond(1, leavers, stayers), Above: beyond(-1, mirrored(leavers), mirrored(stayers))}
+	low, lowExcess := lowTail(feature, leavers, stayers, rate)
+	high, highExcess := lowTail(feature, mirrored(leavers), mirrored(stayers), rate)
+	switch {
+	case highExcess > lowExcess:
+		return model.Mark{Above: new(-high)}
+	case lowExcess > 0:
+		return model.Mark{Below: &low}
+	}
+	return model.Mark{}
+}
+
+// lowTail finds the widest risky tail of sorted values. It returns its upper edge and how many more
+// leavers it holds than the rate would give it, which is 0 if there is none.
+func lowTail(feature dataset.Feature, leavers, stayers []float32, rate float64) (edge float32, excess float64) {
+	for _, tail := range tails {
+		edge = stayers[max(leastGroup/2, int(tail*float64(len(stayers))))]
+		if feature.Fall != "" { // a rise must not be told as a fall
+			edge = min(edge, 0)
+		}
+		left, _ := slices.BinarySearch(leavers, edge)
+		stayed, _ := slices.BinarySearch(stayers, edge)
+		if risky(left, stayed, rate) {
+			return edge, float64(left) - rate*float64(left+stayed)
+		}
+	}
+	return 0, 0
 }
 
 // mirrored returns the negatives of sorted values, sorted.

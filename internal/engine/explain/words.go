@@ -72,7 +72,7 @@ func (t teller) tell(name string, row int32) string {
 	}
 	if marks := t.predictor.Marks; marks != nil && !feature.YesNo {
 		if left, marked := marks.Features[name].Levels[own]; marked {
-			return fmt.Sprintf("%s; %s of such students left, against %s of all", stated, percent(left), percent(marks.Left))
+			return fmt.Sprintf("%s; %s of such students left, against %s of all", stated, short(left), percent(marks.Left))
 		}
 	}
 	switch typical {
@@ -87,3 +87,11 @@ func (t teller) tell(name string, row int32) string {
 func percent(share float64) string { return strconv.Itoa(int(math.Round(100*share))) + "%" }
 
 func isZero(spelled string) bool { return spelled == "0" || spelled == "0%" }
+
+// short spells a share of leavers short of a certainty.
+func short(left float64) string {
+	if left > 0.9 {
+		return "over 90%"
+	}
+	return percent(left)
+}

@@ -88,3 +88,14 @@ func (s *Store) Put(ctx context.Context, key string, data []byte, condition stor
 func (s *Store) Delete(ctx context.Context, key string) error {
 	return s.call(func() error { return s.Store.Delete(ctx, key) })
 }
+
+// Remnants implements [storage.Store].
+func (s *Store) Remnants(ctx context.Context, prefix string) (objects []storage.Object, err error) {
+	err = s.call(func() (err error) { objects, err = s.Store.Remnants(ctx, prefix); return })
+	return objects, err
+}
+
+// DeleteRemnant implements [storage.Store].
+func (s *Store) DeleteRemnant(ctx context.Context, remnant storage.Object) error {
+	return s.call(func() error { return s.Store.DeleteRemnant(ctx, remnant) })
+}

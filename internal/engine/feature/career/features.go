@@ -16,6 +16,7 @@ type statistic struct {
 
 var (
 	statChange     = statistic{"change", "latest change", change}
+	statGain       = statistic{"change", "added in the latest term", change}
 	statMean       = statistic{"mean", "average so far", Mean}
 	statRecent     = statistic{"recent", "recent average", recent}
 	statLowest     = statistic{"lowest", "lowest so far", lowest}
@@ -55,7 +56,7 @@ func (r *Recipe) treatment(s Series, kind Dynamics) (terms int, derived []statis
 	case s.Brief || kind == Flag:
 		return 2, []statistic{statMean, statRecent}
 	case kind == Cumulative:
-		return 1, []statistic{statChange, statPerTerm, statEarliest}
+		return 1, []statistic{statGain, statPerTerm, statEarliest}
 	case kind == Persistent:
 		return 2, []statistic{statChange, statTrend, statEarliest}
 	}
