@@ -1,7 +1,6 @@
 package controllers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,15 +9,10 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 )
@@ -26,11 +20,8 @@ import (
 const (
 	// needsAnnotation is a digest of what a Job asks of its namespace and the nodes.
 	needsAnnotation = "dropout-operator.io/needs"
-
-	// A free slot is offered to this many waiting resources in turn, since the first may be unable
-	// to take it. The rest poll.
-	offers        = 25
-	offerInterval = time.Second
+	// slowCreation is how long the creation of a Job may keep other namespaces waiting.
+	slowCreation = 2 * time.Second
 )
 
 // slots caps the runs across the operator. The Jobs themselves are the count, so it survives a restart.
@@ -39,14 +30,47 @@ const (
 // namespace, which would only be blocked too.
 type slots struct {
 	counting sync.Mutex
+	// creating holds a *sync.Mutex for each namespace, so that one Job of each waits for counting.
+	creating sync.Map
 	// lenders holds the UIDs of the Jobs that must find a slot again once they can start.
 	lenders sync.Map
 }
 
 // takeSlot calls create if there is room for the Job. One that waits in Kueue's queue needs none.
+//
+// A creation that outlasts its turn, as behind an admission webhook that hangs, lends its slot as a
+// blocked Job does, and from then on holds up only its own namespace.
 func (r *reconciler) takeSlot(ctx context.Context, j *batchv1.Job, create func() error) error {
+	if !wantsSlot(j) {
+		return create()
+	}
+	stored, _ := r.slots.creating.LoadOrStore(j.Namespace, new(sync.Mutex))
+	namespace, _ := stored.(*sync.Mutex)
+	namespace.Lock()
+	defer namespace.Unlock()
 	r.slots.counting.Lock()
-	defer r.slots.counting.Unlock()
+	endTurn := sync.OnceFunc(r.slots.counting.Unlock)
+	defer endTurn()
+	if err := r.requireRoom(ctx, j); err != nil {
+		return err
+	}
+	turn := time.AfterFunc(slowCreation, endTurn)
+	if err := create(); err != nil {
+		return err
+	}
+	// The next count must include this Job. If the cache is slower than this, the cap gives way.
+	_ = wait.PollUntilContextTimeout(ctx, 2*time.Millisecond, 5*time.Second, true, func(ctx context.Context) (bool, error) {
+		err := r.cached.Get(ctx, client.ObjectKeyFromObject(j), new(batchv1.Job))
+		return err == nil, client.IgnoreNotFound(err)
+	})
+	if inTime := turn.Stop(); !inTime && j.UID != "" {
+		r.slots.lenders.Store(j.UID, true)
+	}
+	return nil
+}
+
+// requireRoom counts the slots that are taken, and notes the Jobs that lend theirs.
+func (r *reconciler) requireRoom(ctx context.Context, j *batchv1.Job) error {
 	others, err := r.rivals(ctx, j)
 	if err != nil {
 		return err
@@ -63,26 +87,16 @@ func (r *reconciler) takeSlot(ctx context.Context, j *batchv1.Job, create func()
 		}
 	}
 	switch {
-	case !wantsSlot(j) || holders+alike < r.MaxRuns:
+	case holders+alike < r.MaxRuns:
+		return nil
 	case alike > 0:
 		return working(v1alpha1.ReasonQueued, "%s, of which %d are held by Jobs in this namespace that have the same settings and cannot start",
 			r.queued().message, alike)
-	default:
-		return r.queued()
 	}
-	if err := create(); err != nil {
-		return err
-	}
-	// The next count must include this Job. If the cache is slower than this, the cap gives way.
-	_ = wait.PollUntilContextTimeout(ctx, 2*time.Millisecond, 5*time.Second, true, func(ctx context.Context) (bool, error) {
-		err := r.cached.Get(ctx, client.ObjectKeyFromObject(j), new(batchv1.Job))
-		return err == nil, client.IgnoreNotFound(err)
-	})
-	return nil
+	return r.queued()
 }
 
-// regainSlot gives a Job that lent its slot one again when it is no longer blocked. If all are
-// taken, the Job is deleted and its resource waits.
+// regainSlot gives a Job that lent its slot one again when it is no longer blocked, if one is free.
 func (r *reconciler) regainSlot(ctx context.Context, j job) error {
 	if _, lent := r.slots.lenders.Load(j.UID); !lent || !wantsSlot(j.Job) || j.blocked(r.clock.Now()) || j.Labels[queueLabel] != "" {
 		return nil
@@ -98,7 +112,7 @@ func (r *reconciler) regainSlot(ctx context.Context, j job) error {
 		return lent || other.blocked(r.clock.Now())
 	})
 	if len(holders) >= r.MaxRuns {
-		return cmp.Or(r.removeJobs(ctx, []*batchv1.Job{j.Job}), error(r.queued()))
+		return r.queued()
 	}
 	r.slots.lenders.Delete(j.UID)
 	return nil
@@ -140,72 +154,4 @@ func (r *reconciler) listOurs(ctx context.Context, list client.ObjectList) error
 func wantsSlot(j *batchv1.Job) bool {
 	owner := metav1.GetControllerOfNoCopy(j)
 	return owner != nil && owner.Kind == v1alpha1.Kind && !job{Job: j}.finished() && !job{Job: j}.suspended()
-}
-
-// mayHoldSlot is what a Job or a pod shows on its own. When it turns false, a slot may be free.
-func mayHoldSlot(object client.Object) bool {
-	switch object := object.(type) {
-	case *batchv1.Job:
-		return wantsSlot(object) && (object.Status.StartTime == nil || object.Status.Active > 0)
-	case *corev1.Pod:
-		_, found := obstacle(*object)
-		return !found
-	}
-	return false
-}
-
-// offerSlots handles the events of Jobs and pods, and wakes the waiting resources when one frees a slot.
-func (r *reconciler) offerSlots() handler.EventHandler {
-	type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-	offer := func(ctx context.Context, q queue) {
-		for place, name := range r.waitingLine(ctx) {
-			q.AddAfter(reconcile.Request{NamespacedName: name}, time.Duration(place)*offerInterval)
-		}
-	}
-	return handler.Funcs{
-		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
-			was, _ := e.ObjectOld.(*batchv1.Job)
-			is, isJob := e.ObjectNew.(*batchv1.Job)
-			ended := isJob && wantsSlot(was) && !wantsSlot(is)
-			if ended || mayHoldSlot(e.ObjectOld) && !mayHoldSlot(e.ObjectNew) {
-				offer(ctx, q)
-			}
-		},
-		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) {
-			r.slots.lenders.Delete(e.Object.GetUID())
-			if j, isJob := e.Object.(*batchv1.Job); isJob && wantsSlot(j) {
-				offer(ctx, q)
-			}
-		},
-	}
-}
-
-// waitingLine returns the first resources that wait for a slot. Namespaces take turns, beginning
-// with the one that has the fewest Jobs, and otherwise the longest wait decides.
-func (r *reconciler) waitingLine(ctx context.Context) []types.NamespacedName {
-	var jobs batchv1.JobList
-	_ = r.listOurs(ctx, &jobs) // Without them the line is less fair, and no more.
-	load, hasJob := map[string]int{}, map[types.NamespacedName]bool{}
-	for i := range jobs.Items {
-		if j := &jobs.Items[i]; !(job{Job: j}).finished() {
-			load[j.Namespace]++
-			hasJob[types.NamespacedName{Namespace: j.Namespace, Name: j.Annotations[selectionAnnotation]}] = true
-		}
-	}
-	var line []types.NamespacedName
-	since := map[types.NamespacedName]time.Time{}
-	for name, status := range r.overview.all() {
-		condition := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
-		if condition.Reason == v1alpha1.ReasonQueued && !hasJob[name] {
-			line, since[name] = append(line, name), condition.LastTransitionTime.Time
-		}
-	}
-	slices.SortFunc(line, func(a, b types.NamespacedName) int { return since[a].Compare(since[b]) })
-	round := map[types.NamespacedName]int{}
-	for _, name := range line {
-		round[name] = load[name.Namespace]
-		load[name.Namespace]++
-	}
-	slices.SortStableFunc(line, func(a, b types.NamespacedName) int { return round[a] - round[b] })
-	return line[:min(len(line), offers)]
 }

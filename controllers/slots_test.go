@@ -6,13 +6,16 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -63,8 +66,38 @@ var unschedulable = corev1.PodStatus{Conditions: []corev1.PodCondition{{
 	Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable,
 }}}
 
+// slowAdmission holds each creation in one namespace until it is let through.
+type slowAdmission struct {
+	client.Client
+	namespace        string
+	entered, through chan struct{}
+}
+
+func (s slowAdmission) Create(ctx context.Context, object client.Object, options ...client.CreateOption) error {
+	if object.GetNamespace() == s.namespace {
+		close(s.entered)
+		<-s.through
+	}
+	return s.Client.Create(ctx, object, options...)
+}
+
 func TestSlots(t *testing.T) {
 	all := map[string]func(*world){
+		"a Job that hangs in admission lends its slot": func(w *world) {
+			other := w.share(1)
+			slow := slowAdmission{w.cached, w.selection.Namespace, make(chan struct{}), make(chan struct{})}
+			w.cached = slow
+			w.apply()
+			var hanging sync.WaitGroup
+			hanging.Go(func() { w.reconcile() })
+			<-slow.entered
+			other.applyAndExpect(v1alpha1.ReasonPending)
+			close(slow.through)
+			hanging.Wait()
+			w.expect(inProgress, v1alpha1.ReasonQueued)
+			w.expectUnfinished(0)
+			other.expectUnfinished(1)
+		},
 		"a blocked Job keeps its slot from Jobs that would be blocked too": func(w *world) {
 			w.share(1)
 			w.applyAndExpect(v1alpha1.ReasonPending).pod(w.activeJob(), unschedulable)
@@ -169,13 +202,15 @@ func TestAHealthyResourceBesideBlockedAndHungOnes(t *testing.T) {
 	}
 	awaitJob := func() {
 		eventually(t, "the healthy resource's Job", func() bool {
-			blocked = slices.DeleteFunc(blocked, func(neighbour *world) bool {
-				started := len(neighbour.jobs()) > 0
-				if started {
-					neighbour.refusePods()
+			var jobs batchv1.JobList
+			must(t, served{admin, options.Namespaces[1:]}.List(t.Context(), &jobs))
+			for _, j := range jobs.Items {
+				// Its pods are refused, unless it was slow to create and has lost its slot since.
+				if j.Status.StartTime == nil {
+					j.Status.StartTime = new(metav1.Now())
+					_ = admin.Status().Update(t.Context(), &j)
 				}
-				return started
-			})
+			}
 			return len(healthy.unfinished()) > 0
 		})
 	}

@@ -36,16 +36,21 @@ func (r *reconciler) replaceJobs(ctx context.Context, f *facts, p *plan) error {
 	return err
 }
 
-// keepJob lets the active Job go on if it has a slot.
+// keepJob lets the active Job go on if it has a slot. Otherwise it is deleted, and its resource waits.
 func (r *reconciler) keepJob(ctx context.Context, f *facts, p *plan) error {
 	if p.active == nil || f.job(p.active.Job) == nil {
 		return nil
 	}
-	err := r.regainSlot(ctx, *f.job(p.active.Job))
-	if err != nil && stateOf(err).reason == v1alpha1.ReasonQueued {
-		p.active = nil
+	active := f.job(p.active.Job)
+	refusal := r.regainSlot(ctx, *active)
+	if refusal == nil || stateOf(refusal).reason != v1alpha1.ReasonQueued {
+		return refusal
 	}
-	return err
+	if err := r.removeJobs(ctx, []*batchv1.Job{active.Job}); err != nil {
+		return err
+	}
+	p.active = nil
+	return refusal
 }
 
 // awaitQuota makes room by deleting the resource's own earlier Jobs. Status goes on naming the Job
