@@ -124,14 +124,6 @@ func (f *facts) readCalendar() (err error) {
 	return nil
 }
 
-// nextRefresh is when a fresh list is next due within the term, or zero.
-func (f *facts) nextRefresh() time.Time {
-	if next := f.refreshes.Next(f.now); f.term != nil && (f.next == nil || next.Before(f.next.Start)) {
-		return next
-	}
-	return time.Time{}
-}
-
 // seen adds to what the prefix remembers. An annotation set by hand is not in the manifest, and its
 // loss must neither stop the rerun nor bring back the list that the rerun replaced.
 func (f *facts) seen() ledger.Seen {
@@ -185,6 +177,9 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 	}
 	if err != nil {
 		return err
+	}
+	if run := f.overtaken(inputs); run != nil {
+		f.spec.Refresh, f.policy.Wanted = run.Spec.Refresh, string(run.ID)
 	}
 	f.order = &dispatch.Order{
 		Connection: connection, Prefix: f.selection.Prefix(),

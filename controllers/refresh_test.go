@@ -86,10 +86,23 @@ func TestRefresh(t *testing.T) {
 			w.expect(current, v1alpha1.ReasonHeld)
 			w.expectPublished(first)
 			w.pass(week)
-			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, string(held))
-			w.apply(func(s *v1alpha1.DropoutSelection) { s.Spec.Publish.Approved = []v1alpha1.RunID{v1alpha1.RunID(held)} })
+			w.expect(current, v1alpha1.ReasonHeld, string(held))
+			w.apply(approve(string(held)))
 			w.reconcile()
 			w.expectPublished(held)
+			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "a refresh is due")
+		},
+		"a refresh that passed is published although the next came first": func(w *world) {
+			w.firstOfSpring()
+			w.upload("export.csv", "week 1")
+			w.pass(week)
+			w.reconcile()
+			second := w.train()
+			w.pass(week)
+			w.reconcile()
+			w.expectPublished(second)
+			w.upload("export.csv", "week 2")
+			w.run()
 		},
 		"removing the refresh does not bring the first list back": func(w *world) {
 			w.firstOfSpring()
@@ -121,7 +134,7 @@ func TestRefresh(t *testing.T) {
 			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "the one of 2027-03-07 has been published")
 		},
 		"an expression that is none stalls": func(w *world) {
-			w.apply(refreshing("weekly"))
+			w.apply(refreshing("0 6 30 2 *"))
 			w.expect(kstatus.FailedStatus, v1alpha1.ReasonInvalidSpec, "schedule.refresh")
 		},
 	})
