@@ -2,7 +2,6 @@ package controllers
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -39,6 +38,8 @@ type plan struct {
 	failure *v1alpha1.Failure
 	held    *v1alpha1.HeldRun
 	current *v1alpha1.Result
+	// unknownApprovals name no run.
+	unknownApprovals []v1alpha1.RunID
 	// damage says which file of the published list is no longer as it was written.
 	damage error
 }
@@ -46,7 +47,11 @@ type plan struct {
 // unchanged is the plan to do nothing, and to go on reporting what was last seen.
 func unchanged(selection *v1alpha1.DropoutSelection) plan {
 	last := selection.Status
-	return plan{active: last.Active, failure: last.Failure, held: last.Held, current: last.Current}
+	corrected := func(id v1alpha1.RunID) bool { return !slices.Contains(selection.Spec.Publish.Approved, id) }
+	return plan{
+		active: last.Active, failure: last.Failure, held: last.Held, current: last.Current,
+		unknownApprovals: slices.DeleteFunc(slices.Clone(last.UnknownApprovals), corrected),
+	}
 }
 
 // decide answers two questions: is a run due, and which run should be published?
@@ -60,8 +65,8 @@ func decide(f *facts, options Options) plan {
 	} else if f.policy.Pin != "" && p.state.reason == v1alpha1.ReasonPublished {
 		p.state = pinned(f, p.publish.Term)
 	}
-	if unknown := f.policy.Unknown(f.runs, f.latest.Log); len(unknown) > 0 {
-		p.state.message = fmt.Sprintf("publish.approved names %s, which is no run under the prefix: correct or remove it; %s", unknown[0], p.state.message)
+	for _, id := range f.policy.Unknown(f.runs, f.latest.Log) {
+		p.unknownApprovals = append(p.unknownApprovals, v1alpha1.RunID(id))
 	}
 	p.spare = append(p.spare, f.policy.Pin)
 	if f.order != nil {

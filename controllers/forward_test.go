@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
@@ -181,9 +183,23 @@ func TestTheRecord(t *testing.T) {
 			w.apply(requireApproval)
 			w.reconcile()
 			id := w.train()
+			w.reconcile()
+			recorder := events.NewFakeRecorder(10)
+			w.events = recorder
 			w.apply(approve(string(id[1:])))
 			for range 2 {
 				w.expect(current, v1alpha1.ReasonHeld, "publish.approved names "+string(id[1:]))
+			}
+			if got := w.selection.Status.UnknownApprovals; !slices.Equal(got, w.selection.Spec.Publish.Approved) {
+				w.Errorf("the unknown approvals are %v", got)
+			}
+			if len(recorder.Events) != 1 || !strings.HasPrefix(<-recorder.Events, "Warning UnknownApproval") {
+				w.Error("want one warning")
+			}
+			w.apply(func(s *v1alpha1.DropoutSelection) { s.Spec.Publish.Approved[0] = v1alpha1.RunID(id) })
+			w.expect(current, v1alpha1.ReasonPublished)
+			if got := w.selection.Status.UnknownApprovals; got != nil {
+				w.Errorf("once corrected, the unknown approvals are %v", got)
 			}
 		},
 		"removing the rerun annotation spares its Job and its held run": func(w *world) {

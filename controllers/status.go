@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func describe(f *facts, p plan) v1alpha1.DropoutSelectionStatus {
 	status := *f.selection.Status.DeepCopy()
 	status.ObservedGeneration, status.ObservedRerun = f.selection.Generation, clip(f.selection.Rerun(), maxName)
 	status.Active, status.Failure, status.Held, status.Current = p.active, p.failure, p.held, p.current.DeepCopy()
-	status.History = history(f, p)
+	status.History, status.UnknownApprovals = history(f, p), p.unknownApprovals
 	if f.calendar != nil {
 		status.Term, status.NextTerm = termStart(f.term), termStart(f.next)
 		status.NextRefresh = nil
@@ -54,6 +55,9 @@ func describe(f *facts, p plan) v1alpha1.DropoutSelectionStatus {
 	message := p.state.message
 	if !upToDate && p.current != nil && published.message != message {
 		message += "; " + published.message
+	}
+	if len(p.unknownApprovals) > 0 {
+		message = unknownApproval(p.unknownApprovals[0]) + "; " + message
 	}
 	if termsRunOut(&status) {
 		message += fmt.Sprintf("; no term follows %s, so add one to schedule.terms", status.Term.Name)
@@ -91,11 +95,16 @@ func freshness(f *facts, p plan) (bool, state) {
 	return false, state{reason: p.state.reason, message: "the published list is from an earlier run, " + p.current.Run}
 }
 
+func unknownApproval(id v1alpha1.RunID) string {
+	return fmt.Sprintf("publish.approved names %s, which is no run under the prefix: correct or remove it", id)
+}
+
 func termsRunOut(status *v1alpha1.DropoutSelectionStatus) bool {
 	return status.Term != nil && status.NextTerm == nil
 }
 
-// report writes a status that has changed, and records an event for a new reason or a new list.
+// report writes a status that has changed, and records an event for a new reason, a new list or
+// an approval that names no run.
 func (r *reconciler) report(ctx context.Context, selection *v1alpha1.DropoutSelection, status v1alpha1.DropoutSelectionStatus) error {
 	r.overview.note(client.ObjectKeyFromObject(selection), status)
 	if equality.Semantic.DeepEqual(selection.Status, status) {
@@ -111,6 +120,10 @@ func (r *reconciler) report(ctx context.Context, selection *v1alpha1.DropoutSele
 	if was == nil || was.Reason != is.Reason || currentRun(selection.Status) != currentRun(status) {
 		log.FromContext(ctx).Info(is.Message, "reason", is.Reason)
 		r.events.Eventf(updated, nil, eventType(is.Reason), is.Reason, "Reconcile", "%s", clip(is.Message, maxEventNote))
+	}
+	fresh := func(id v1alpha1.RunID) bool { return !slices.Contains(selection.Status.UnknownApprovals, id) }
+	if i := slices.IndexFunc(status.UnknownApprovals, fresh); i >= 0 {
+		r.events.Eventf(updated, nil, corev1.EventTypeWarning, "UnknownApproval", "Reconcile", "%s", unknownApproval(status.UnknownApprovals[i]))
 	}
 	return nil
 }

@@ -29,6 +29,7 @@ const RerunAnnotation = "dropout-operator.io/rerun"
 // +kubebuilder:validation:XValidation:fieldPath=".spec.cohort.outcome.dropout",message="must list the statuses that mean the student left",rule=`!has(self.spec.cohort.outcome.column) || size(self.spec.cohort.outcome.column) == 0 || has(self.spec.cohort.outcome.dropout) || has(self.spec.cohort.history) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
 // +kubebuilder:validation:XValidation:fieldPath=".spec.selection.confidence",message="must be from 50% to below 100%, such as 90%",rule=`!has(self.spec.selection) || !has(self.spec.selection.confidence) || self.spec.selection.confidence.matches('^[5-9][0-9]') || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
 // +kubebuilder:validation:XValidation:fieldPath=".spec.selection.capacity",message="must be a count above 0, such as 600, or a share of the roster, such as 10%",rule=`!has(self.spec.selection) || !has(self.spec.selection.capacity) || (type(self.spec.selection.capacity) == int ? self.spec.selection.capacity > 0 : self.spec.selection.capacity.matches(r'^$|^\+?0*[1-9][0-9]*$|%$')) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
+// +kubebuilder:validation:XValidation:fieldPath=".spec.selection.grids",message="each key must be a learner: choose from tree, svm, mlp, forest, gbdt-depthwise, gbdt-symmetric, gbdt-leafwise, lasso, naive-bayes",rule=`!has(self.spec.selection) || !has(self.spec.selection.grids) || size(['tree', 'svm', 'mlp', 'forest', 'gbdt-depthwise', 'gbdt-symmetric', 'gbdt-leafwise', 'lasso', 'naive-bayes'].filter(name, name in self.spec.selection.grids)) == size(self.spec.selection.grids) || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c, c.reason == 'InvalidSpec')`
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=dsel
@@ -139,6 +140,7 @@ type Schedule struct {
 	// for Mondays. Each waits for a newer export, and passes the same checks and gates as the first.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=128
+	// +kubebuilder:validation:XValidation:message="must be five fields (minute, hour, day, month and weekday), such as '0 6 * * 1'",rule=`self.matches(r'^\s*(@[a-z]+|(\S+\s+){4}\S+)\s*$')`
 	// +optional
 	Refresh string `json:"refresh,omitempty"`
 }

@@ -62,6 +62,10 @@ type DropoutSelectionStatus struct {
 	// +optional
 	Current *Result `json:"current,omitempty"`
 
+	// UnknownApprovals holds the ids in publish.approved that name no run, and so approve nothing.
+	// +optional
+	UnknownApprovals []RunID `json:"unknownApprovals,omitempty"`
+
 	// History holds the latest 20 runs and skipped terms, newest first.
 	// +optional
 	History []Record `json:"history,omitempty"`

@@ -300,6 +300,11 @@ func (in *DropoutSelectionStatus) DeepCopyInto(out *DropoutSelectionStatus) {
 		*out = new(Result)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.UnknownApprovals != nil {
+		in, out := &in.UnknownApprovals, &out.UnknownApprovals
+		*out = make([]RunID, len(*in))
+		copy(*out, *in)
+	}
 	if in.History != nil {
 		in, out := &in.History, &out.History
 		*out = make([]Record, len(*in))

@@ -1801,6 +1801,10 @@ spec:
                     maxLength: 128
                     minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: must be five fields (minute, hour, day, month and weekday),
+                        such as '0 6 * * 1'
+                      rule: self.matches(r'^\s*(@[a-z]+|(\S+\s+){4}\S+)\s*$')
                   terms:
                     description: Terms names each term and its start, in any order.
                       A term lasts until the next begins.
@@ -3074,6 +3078,16 @@ spec:
                 - at
                 - name
                 type: object
+              unknownApprovals:
+                description: UnknownApprovals holds the ids in publish.approved that
+                  name no run, and so approve nothing.
+                items:
+                  description: RunID names a run, as status and the bucket's runs/
+                    folder spell it.
+                  maxLength: 128
+                  pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+                  type: string
+                type: array
             type: object
         required:
         - spec
@@ -3140,6 +3154,14 @@ spec:
             > 0 : self.spec.selection.capacity.matches(r''^$|^\+?0*[1-9][0-9]*$|%$''))
             || has(self.status) && has(self.status.conditions) && self.status.conditions.exists(c,
             c.reason == ''InvalidSpec'')'
+        - fieldPath: .spec.selection.grids
+          message: 'each key must be a learner: choose from tree, svm, mlp, forest,
+            gbdt-depthwise, gbdt-symmetric, gbdt-leafwise, lasso, naive-bayes'
+          rule: '!has(self.spec.selection) || !has(self.spec.selection.grids) || size([''tree'',
+            ''svm'', ''mlp'', ''forest'', ''gbdt-depthwise'', ''gbdt-symmetric'',
+            ''gbdt-leafwise'', ''lasso'', ''naive-bayes''].filter(name, name in self.spec.selection.grids))
+            == size(self.spec.selection.grids) || has(self.status) && has(self.status.conditions)
+            && self.status.conditions.exists(c, c.reason == ''InvalidSpec'')'
     served: true
     storage: true
     subresources:

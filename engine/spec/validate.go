@@ -64,6 +64,9 @@ func (c Cohort) Validate() error {
 	return cmp.Or(err, firstBroken(c.tableRules()...))
 }
 
+// allLearners lets the operator, which imports no learner, check their names.
+var allLearners = []string{"tree", "svm", "mlp", "forest", "gbdt-depthwise", "gbdt-symmetric", "gbdt-leafwise", "lasso", "naive-bayes"}
+
 // Validate reports the first fault that shows without the data. The engine checks the names of
 // learners, samplers and parameters.
 func (s Selection) Validate() error {
@@ -76,6 +79,10 @@ func (s Selection) Validate() error {
 			"selection.lottery must be a count of places above 0, such as 200, or a share of the list up to 50%, such as 20%"},
 		{s.Seed < 0, "selection.seed must not be negative"},
 		{s.Repeats < 0 || s.Repeats > 100, "selection.repeats must be from 1 to 100"},
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Grids)) {
+		rules = append(rules, rule{!slices.Contains(allLearners, name),
+			fmt.Sprintf("selection.grids has the unknown name %q: choose from %s", name, strings.Join(allLearners, ", "))})
 	}
 	rules = append(rules, Quota{s.Coverage, s.Capacity}.rules("selection")...)
 	if s.CompareWith != nil {

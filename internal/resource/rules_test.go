@@ -30,7 +30,8 @@ func judge(t rapid.TB, fields string) (atTheDoor, byTheOperator error) {
 	}
 	_, atTheDoor = parse(text)
 	_, unscheduled := calendar.New(selection.Spec.Schedule)
-	for _, err := range []error{unscheduled, selection.Spec.Cohort.Validate(), selection.Spec.Selection.Validate()} {
+	_, unrefreshed := calendar.NewRefreshes(selection.Spec.Schedule)
+	for _, err := range []error{unscheduled, unrefreshed, selection.Spec.Cohort.Validate(), selection.Spec.Selection.Validate()} {
 		if err != nil {
 			return atTheDoor, err
 		}
@@ -54,6 +55,8 @@ func TestTheDoorRefusesWhatTheOperatorWould(t *testing.T) {
 		`cohort: {path: a, outcome: {column: s}}`:                                   "outcome.dropout",
 		`cohort: {path: a, term: t, outcome: {column: s, dropout: [x]}}`:            "needs cohort.id",
 		`cohort: {path: a, history: {}, outcome: {degreeTerm: d}}`:                  "needs cohort.term",
+		`schedule: {cron: "@yearly", refresh: weekly}`:                              "five fields",
+		`selection: {grids: {forest: {trees: [9]}, xgboost: {}}}`:                   "must be a learner",
 		`selection: {confidence: 9%}`:                                               "from 50%",
 		`selection: {confidence: 100%}`:                                             "from 50%",
 		`selection: {capacity: 0}`:                                                  "count above 0",
@@ -67,6 +70,7 @@ func TestTheDoorRefusesWhatTheOperatorWould(t *testing.T) {
 	for _, fields := range []string{
 		`schedule: {cron: " 0 06 2 MAR,sep ? ", timeZone: Asia/Seoul}`, `schedule: {cron: "*/15 22-2 * * mon-fri"}`, `schedule: {cron: "@weekly", timeZone: ""}`,
 		`schedule: {terms: [{name: a, at: "2028-02-29"}, {name: b, at: "2028-09-01T06:00"}, {name: c, at: "2029-03-01T23:59:59"}]}`,
+		`schedule: {cron: "@yearly", refresh: "0 6 * * mon"}`, `schedule: {cron: "@yearly", refresh: "@weekly"}`,
 		`selection: {confidence: 50%, capacity: 600}`, `selection: {confidence: 99.9 %, capacity: 2.5 %}`, `selection: {capacity: "600"}`,
 	} {
 		if atTheDoor, byTheOperator := judge(t, fields); atTheDoor != nil || byTheOperator != nil {
@@ -109,6 +113,9 @@ func TestTheDoorKnowsTheEnginesLearnersAndSamplers(t *testing.T) {
 	want := map[string][]any{}
 	for _, learner := range learners.All {
 		want["learners"] = append(want["learners"], learner.Name)
+		if atTheDoor, byTheOperator := judge(t, `selection: {grids: {`+learner.Name+`: {}}}`); atTheDoor != nil || byTheOperator != nil {
+			t.Errorf("of a grid for %s, the door says %v and the operator %v", learner.Name, atTheDoor, byTheOperator)
+		}
 	}
 	for _, sampler := range sample.All {
 		want["samplers"] = append(want["samplers"], sampler.Name)

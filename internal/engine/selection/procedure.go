@@ -63,12 +63,8 @@ func New(s spec.Selection, rows int) (*Procedure, error) {
 // Unless the user lists the learners, they are the preset's and those that the user has a grid for.
 func tunings(s spec.Selection, preset, presetWhenSmall map[string]spec.Grid) ([]tuning, error) {
 	learnerName := func(l learn.Learner) string { return l.Name }
-	gridded := slices.Sorted(maps.Keys(s.Grids))
-	if _, err := named("grids", gridded, learners.All, learnerName); err != nil {
-		return nil, err
-	}
 	if len(s.Learners) == 0 {
-		s.Learners = slices.AppendSeq(gridded, maps.Keys(preset))
+		s.Learners = slices.AppendSeq(slices.Sorted(maps.Keys(s.Grids)), maps.Keys(preset))
 	}
 	chosen, err := named("learners", s.Learners, learners.All, learnerName)
 	if err != nil {
