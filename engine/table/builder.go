@@ -103,7 +103,7 @@ func (b *builder) roles() map[string]role {
 }
 
 func (b *builder) addColumn(name string, r role) {
-	c := &cells{name: strings.Clone(name), role: r, index: map[string]int{}}
+	c := &cells{name: strings.Clone(name), role: r}
 	switch {
 	case b.options.Skip != nil && b.options.Skip(name):
 		c.role = skipped

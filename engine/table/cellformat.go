@@ -14,8 +14,7 @@ type cellFormat int8
 
 const (
 	asDate   cellFormat = -1
-	asText   cellFormat = 0
-	asNumber cellFormat = 1
+	asNumber cellFormat = 0
 )
 
 var (
@@ -23,9 +22,21 @@ var (
 	literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 )
 
-// numberFormats returns the format of a number under each of a workbook's styles, by their index as
-// cells spell it. Those that are left out show a plain number.
-func numberFormats(book *excelize.File) map[string]cellFormat {
+// cellFormats are the formats of a number under each of a workbook's styles.
+type cellFormats []cellFormat
+
+// of takes a style's index as a cell spells it. A cell without one has the first style.
+func (f cellFormats) of(style []byte) cellFormat {
+	if len(style) == 0 {
+		style = []byte("0")
+	}
+	if i, err := strconv.Atoi(string(style)); err == nil && i >= 0 && i < len(f) {
+		return f[i]
+	}
+	return asNumber
+}
+
+func numberFormats(book *excelize.File) cellFormats {
 	if book.Styles.CellXfs == nil {
 		return nil
 	}
@@ -35,16 +46,16 @@ func numberFormats(book *excelize.File) map[string]cellFormat {
 			codes[f.NumFmtID] = f.FormatCode
 		}
 	}
-	formats := map[string]cellFormat{}
+	formats := make(cellFormats, len(book.Styles.CellXfs.Xf))
 	for i, style := range book.Styles.CellXfs.Xf {
 		if style.NumFmtID == nil {
 			continue
 		}
 		switch code, custom := codes[*style.NumFmtID]; {
 		case strings.ContainsAny(literals.ReplaceAllString(code, ""), "dyDY") || !custom && isDateFormat(*style.NumFmtID):
-			formats[strconv.Itoa(i)] = asDate
+			formats[i] = asDate
 		case padding.MatchString(code):
-			formats[strconv.Itoa(i)] = cellFormat(len(code))
+			formats[i] = cellFormat(len(code))
 		}
 	}
 	return formats
@@ -60,9 +71,6 @@ type speller struct{ from1904, decimalComma bool }
 
 func (s speller) spell(stored string, f cellFormat) string {
 	const year10000 = 2958466
-	if f == asText {
-		return stored
-	}
 	value, written := parseNumber(stored)
 	switch {
 	case written == word || value >= 1e15: // a long id keeps its digits, or shows that it has lost them

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -27,7 +28,7 @@ type cells struct {
 	values []float64
 	forms  []form
 	words  []string
-	index  map[string]int
+	index  wordIndex
 	pack   *pack // nil unless the table is long
 }
 
@@ -39,6 +40,16 @@ var (
 func (c *cells) push(value float64, f form) {
 	c.values, c.forms = append(c.values, value), append(c.forms, f)
 }
+
+// room returns the places of the next rows, since setting those is faster than pushing one by one.
+// They count once the column is resized.
+func (c *cells) room(rows int) ([]float64, []form) {
+	from := len(c.forms)
+	c.values, c.forms = slices.Grow(c.values, rows), slices.Grow(c.forms, rows)
+	return c.values[from : from+rows], c.forms[from : from+rows]
+}
+
+func (c *cells) resize(rows int) { c.values, c.forms = c.values[:rows], c.forms[:rows] }
 
 func (c *cells) addMissing() { c.push(math.NaN(), missing) }
 
@@ -62,10 +73,6 @@ func (c *cells) addText(text string) error {
 	if len(text) > maxCellBytes {
 		return errLongCell
 	}
-	if len(text) == 1 && text[0]-'0' <= 9 && c.role != verbatim { // most cells of most cohorts
-		c.push(float64(text[0]-'0'), exact)
-		return nil
-	}
 	text = unwrap(trim(text))
 	if text == "" {
 		c.addMissing()
@@ -80,7 +87,7 @@ func (c *cells) addText(text string) error {
 			text = withoutClock(text)
 		}
 	}
-	i, known := c.index[text]
+	i, known := c.findWord(text)
 	if !known {
 		if value, f := parseElaborate(text); f != word && c.role != verbatim {
 			c.push(value, f)
@@ -89,10 +96,38 @@ func (c *cells) addText(text string) error {
 		if !utf8.ValidString(text) {
 			return errEncoding
 		}
-		i, text = len(c.words), strings.Clone(text)
-		c.index[text], c.words = i, append(c.words, text)
+		i = c.addWord(text)
 	}
 	c.push(float64(i), word)
+	return nil
+}
+
+// addTexts is [cells.addText] for every stride-th of some texts, with a shorter way for the usual ones.
+func (c *cells) addTexts(texts []string, stride int) error {
+	from, numbers := len(c.forms), c.role != verbatim
+	values, forms := c.room((len(texts) + stride - 1) / stride)
+	for row := range values {
+		text := texts[row*stride]
+		if text == "" {
+			values[row], forms[row] = math.NaN(), missing
+			continue
+		}
+		if numbers && text[0] <= '9' && len(text) <= maxCellBytes {
+			if value, f := parseSimple(text); f != word && f != digits {
+				values[row], forms[row] = value, f
+				continue
+			}
+		}
+		if place, found := c.recentWord(text); found {
+			values[row], forms[row] = float64(place), word
+			continue
+		}
+		c.resize(from + row)
+		if err := c.addText(text); err != nil {
+			return err
+		}
+	}
+	c.resize(from + len(forms))
 	return nil
 }
 

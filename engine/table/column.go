@@ -50,6 +50,9 @@ func (d *draft) resolveNumbers(c conventions) error {
 	if err != nil {
 		return err
 	}
+	if len(d.words) == 0 && !(groups[pointOrGroup] && d.count[pointOrGroup] > 0) && !(groups[commaOrGroup] && d.count[commaOrGroup] > 0) {
+		return nil
+	}
 	percents := slices.ContainsFunc(d.meanings, func(m meaning) bool { return m.percent })
 	for row, f := range d.forms {
 		if f != word && !groups[f] && !percents {

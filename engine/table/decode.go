@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -15,7 +16,17 @@ import (
 
 // decode returns r as UTF-8, or fails with [encoding.ErrInvalidUTF8]. A byte order mark overrules e.
 func decode(r io.Reader, e encoding.Encoding) io.Reader {
-	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(e.NewDecoder()), encoding.UTF8Validator))
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(e.NewDecoder()), validator{}))
+}
+
+// validator is [encoding.UTF8Validator], with a faster way through text that is valid.
+type validator struct{ transform.NopResetter }
+
+func (validator) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if len(src) <= len(dst) && utf8.Valid(src) {
+		return copy(dst, src), len(src), nil
+	}
+	return encoding.UTF8Validator.Transform(dst, src, atEOF)
 }
 
 // codePages gives the standard labels for the names that Windows and Python users know.

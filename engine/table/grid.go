@@ -246,13 +246,11 @@ func (g *grid) isNote(r record) bool {
 func (g *grid) convert(batch []string, from int) error {
 	for column := from; column < min(from+batchColumns, g.reach); column++ {
 		c := g.targets[column]
-		if c == nil {
+		if c == nil || len(batch) == 0 {
 			continue
 		}
-		for i := column; i < len(batch); i += g.reach {
-			if err := c.addText(batch[i]); err != nil {
-				return g.refuse(c, err)
-			}
+		if err := c.addTexts(batch[column:], g.reach); err != nil {
+			return g.refuse(c, err)
 		}
 		if err := c.drain(); err != nil {
 			return g.refuse(c, err)

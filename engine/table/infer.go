@@ -30,7 +30,7 @@ type draft struct {
 
 func newDraft(t *Table, c *cells) (*draft, error) {
 	d := &draft{cells: c, table: t}
-	c.index = nil
+	c.index = wordIndex{}
 	switch c.role {
 	case skipped:
 		d.kind = Skipped

@@ -121,6 +121,9 @@ func TestADamagedPageIsRefusedCheaply(t *testing.T) {
 		{&parquet.Gzip, packed(&parquet.Gzip, zeros)},
 		{&parquet.Brotli, packed(&parquet.Brotli, zeros)},
 		{&parquet.Zstd, packed(&parquet.Zstd, zeros[:1]) + packed(&parquet.Zstd, zeros)},
+		{&parquet.Zstd, packed(&parquet.Zstd, zeros)},
+		{&parquet.Zstd, "\x28\xb5\x2f\xfd\x00\x50" + strings.Repeat("\x02\x00\x10x", 1000) + "\x01\x00\x00"},                 // 125 MiB in runs, undeclared
+		{&parquet.Zstd, "\x28\xb5\x2f\xfd\x80\x50\x01\x00\x00\x00" + strings.Repeat("\x02\x00\x10x", 1000) + "\x01\x00\x00"}, // and declared as a byte
 		{&parquet.Lz4Raw, "\xff\xff\xff\xff"},
 		{&parquet.Snappy, "\xff\xff\xff\xff\x01"},
 		{&parquet.Zstd, "\x28\xb5\x2f\xfd\x80\x50\x00\x00\x00\x10\x01\x00\x00"},

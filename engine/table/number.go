@@ -29,6 +29,8 @@ const (
 	wordDigits  = 19 // in a uint64
 )
 
+var powersOfTen = [wordDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
 // parseNumber reads a bare number in any common notation. The form is word if it is none.
 func parseNumber(text string) (float64, form) {
 	if value, f := parseSimple(text); f != word {
@@ -71,12 +73,14 @@ func parseSimple(text string) (float64, form) {
 	default:
 		f = comma
 	}
-	value := float64(mantissa)
+	var value float64
 	switch {
+	case len(body) <= exactDigits: // both numbers are exact, so their quotient is correctly rounded
+		value = float64(int64(mantissa)) / powersOfTen[decimals]
 	case len(body) > wordDigits && (decimals > wordDigits || len(strings.TrimLeft(body, "0.,")) > wordDigits):
 		return parseFloat(strings.Replace(text, ",", ".", 1), f)
-	case decimals > 0:
-		value = quotient(mantissa, uint64(math.Pow10(decimals)))
+	default:
+		value = quotient(mantissa, uint64(powersOfTen[decimals]))
 	}
 	if text[0] == '-' && value != 0 {
 		value = -value

@@ -83,7 +83,7 @@ func (c *cells) drain() error {
 	p.freeText = p.freeText || !p.verbatim && len(c.words) > mostWords
 	if p.freeText {
 		p.rows, p.blocks, p.values, p.forms, p.days = p.rows+len(forms), nil, nil, nil, [len(p.days)]dayWord{}
-		c.words, c.index = nil, map[string]int{}
+		c.words, c.index = nil, wordIndex{}
 		return nil
 	}
 	p.ofWord = append(p.ofWord, make([]int32, len(c.words)-len(p.ofWord))...)

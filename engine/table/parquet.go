@@ -152,7 +152,7 @@ func (p *parquetFile) readColumn(b *builder, column *parquet.Column, c *cells) e
 	if p.lacksText[column.Name()] {
 		return badinput.Errorf("%s: column %q holds half floats, intervals, BSON or geometry; cast it, or name it in cohort.exclude", p.Name, c.name)
 	}
-	r := chunkReader{builder: b, cells: c, add: converter(column.Type(), c), buffer: make([]parquet.Value, 256)}
+	r := chunkReader{builder: b, cells: c, add: converter(column.Type(), c), numeric: isPlainNumber(column.Type()), buffer: make([]parquet.Value, 256)}
 	for i, group := range p.file.RowGroups() {
 		err := p.checkPacking(column, &p.file.Metadata().RowGroups[i].Columns[column.Index()].MetaData)
 		if err == nil {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"sync"
@@ -28,6 +29,9 @@ var fitters = map[format.CompressionCodec]func(page *io.SectionReader, size int6
 	},
 	format.Brotli: func(page *io.SectionReader, size int64) bool { return endsWithin(brotli.NewReader(page), size) },
 	format.Zstd: func(page *io.SectionReader, size int64) bool {
+		if zstdHeadersFit(page, size) {
+			return true
+		}
 		_, err := cappedZstd().DecodeAll(firstBytes(page, page.Size()), make([]byte, 0, size))
 		return err == nil
 	},
@@ -41,6 +45,34 @@ var cappedZstd = sync.OnceValue(func() *zstd.Decoder {
 	decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true)) // only a bad option fails
 	return decoder
 })
+
+// zstdHeadersFit spares most pages a second unpacking. It reports whether a page is one frame that
+// declares at most size bytes, which the decoder holds it to, or else has no more blocks than that size
+// needs (RFC 8878, 3.1.1).
+func zstdHeadersFit(page *io.SectionReader, size int64) bool {
+	const blockBytes, runLength = 128 << 10, 1
+	var frame zstd.Header
+	if frame.Decode(firstBytes(page, zstd.HeaderMaxSize)) != nil || frame.Skippable || frame.FrameContentSize > uint64(size) {
+		return false
+	}
+	end := int64(frame.HeaderSize)
+	for blocks, last := int64(0), false; !last; blocks++ {
+		var header [4]byte
+		if n, _ := page.ReadAt(header[:3], end); n < 3 || !frame.HasFCS && blocks*blockBytes >= size {
+			return false
+		}
+		bits := int64(binary.LittleEndian.Uint32(header[:]))
+		length := bits >> 3
+		if bits>>1&3 == runLength {
+			length = 1
+		}
+		end, last = end+3+length, bits&1 == 1
+	}
+	if frame.HasCheckSum {
+		end += 4
+	}
+	return end == page.Size()
+}
 
 // firstBytes returns as many of them as can be read.
 func firstBytes(page *io.SectionReader, count int64) []byte {

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // chunkReader adds the pages of a Parquet column to its cells.
@@ -14,6 +15,7 @@ type chunkReader struct {
 	builder *builder
 	cells   *cells
 	add     adder
+	numeric bool // the column's numbers, if it stores any, mean nothing else
 	buffer  []parquet.Value
 	// entries are the chunk's dictionary, as far as it has been used.
 	entries []entry
@@ -54,6 +56,13 @@ func (r *chunkReader) read(chunk parquet.ColumnChunk, rows int) error {
 }
 
 func (r *chunkReader) readPlain(page parquet.Page) error {
+	switch data := page.Data(); {
+	case r.cells.role == verbatim || !r.numeric:
+	case data.Kind() == encoding.Double && addNumbers(r.cells, data.Double(), page),
+		data.Kind() == encoding.Int64 && addNumbers(r.cells, data.Int64(), page),
+		data.Kind() == encoding.Int32 && addNumbers(r.cells, data.Int32(), page):
+		return nil
+	}
 	for values := page.Values(); ; {
 		n, err := values.ReadValues(r.buffer)
 		for i := range n {
@@ -74,6 +83,34 @@ func (r *chunkReader) readPlain(page parquet.Page) error {
 	}
 }
 
+func isPlainNumber(t parquet.Type) bool {
+	annotation := t.LogicalType()
+	if annotation == nil {
+		return true
+	}
+	whole, isInteger := annotation.Value.(*format.IntType)
+	return isInteger && whole.IsSigned
+}
+
+// addNumbers adds a whole page at once, unless one of its numbers is too large or too odd for that.
+func addNumbers[T int32 | int64 | float64](c *cells, numbers []T, page parquet.Page) bool {
+	defined, limit := page.DefinitionLevels(), powersOfTen[exactDigits]
+	values, forms := c.room(int(page.NumValues()))
+	for row := range values {
+		if defined != nil && defined[row] == 0 {
+			values[row], forms[row] = math.NaN(), missing
+			continue
+		}
+		value := float64(numbers[0]) + 0 // which turns -0 into 0
+		if !(math.Abs(value) < limit) {
+			return false
+		}
+		values[row], forms[row], numbers = value, exact, numbers[1:]
+	}
+	c.resize(len(c.forms) + len(forms))
+	return true
+}
+
 // readIndexed converts each entry of the dictionary once.
 func (r *chunkReader) readIndexed(page parquet.Page) error {
 	dictionary, data, defined := page.Dictionary(), page.Data(), page.DefinitionLevels()
@@ -81,10 +118,8 @@ func (r *chunkReader) readIndexed(page parquet.Page) error {
 		r.entries = make([]entry, dictionary.Len())
 	}
 	c, entries, indexes := r.cells, r.entries, data.Int32()
-	// Rows are set in place, which is faster than appending them one by one.
 	from, rows := len(c.forms), int(page.NumValues())
-	c.values, c.forms = slices.Grow(c.values, rows), slices.Grow(c.forms, rows)
-	values, forms := c.values[from:from+rows], c.forms[from:from+rows]
+	values, forms := c.room(rows)
 	for row := range rows {
 		if defined != nil && defined[row] == 0 {
 			values[row], forms[row] = math.NaN(), missing
@@ -92,7 +127,8 @@ func (r *chunkReader) readIndexed(page parquet.Page) error {
 		}
 		e := &entries[indexes[0]]
 		if !e.known {
-			c.values, c.forms, r.buffer[0] = c.values[:from+row], c.forms[:from+row], dictionary.Index(indexes[0])
+			c.resize(from + row)
+			r.buffer[0] = dictionary.Index(indexes[0])
 			if err := r.add(&r.buffer[0]); err != nil {
 				return r.builder.refuse(c, err)
 			}
@@ -100,6 +136,6 @@ func (r *chunkReader) readIndexed(page parquet.Page) error {
 		}
 		values[row], forms[row], indexes = e.value, e.form, indexes[1:]
 	}
-	c.values, c.forms = c.values[:from+rows], c.forms[:from+rows]
+	c.resize(from + rows)
 	return nil
 }

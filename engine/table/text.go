@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -74,7 +74,7 @@ func (t *textFile) isUnmarkedUTF8() bool {
 	if err != nil {
 		return false
 	}
-	text := bufio.NewReader(transform.NewReader(raw, encoding.UTF8Validator))
+	text := bufio.NewReader(transform.NewReader(raw, validator{}))
 	first, _, _ := text.ReadRune()
 	_, err = io.Copy(io.Discard, text)
 	return err == nil && first != '\ufeff'
@@ -136,46 +136,33 @@ func (t *textFile) checkIsTable(start []byte) error {
 // records returns a function that yields the rows of r in turn.
 func (t *textFile) records(r io.Reader, separator rune) func() (record, error) {
 	limited := &io.LimitedReader{R: r}
-	reader := newCSVReader(bufio.NewReaderSize(limited, int(min(t.size, 64<<10))), separator)
-	reader.ReuseRecord = true
-	reader.TrimLeadingSpace = reader.TrimLeadingSpace && t.quoted // it is slow
-	width := 0
+	lines, width := newLineReader(limited, t.size, separator), 0
+	lines.csv.TrimLeadingSpace = lines.csv.TrimLeadingSpace && t.quoted // it is slow
 	return func() (record, error) {
 		limited.N = maxRecordBytes
-		cells, err := reader.Read()
+		r, err := lines.next()
 		for errors.Is(err, io.EOF) && limited.N == 0 { // the reader skips empty lines, and they used up the limit
 			limited.N = maxRecordBytes
-			cells, err = reader.Read()
+			r, err = lines.next()
 		}
-		if errors.Is(err, encoding.ErrInvalidUTF8) {
-			line, _ := reader.FieldPos(len(cells) - 1)
-			return record{}, badinput.Errorf("%s line %d is not UTF-8; save the file as CSV UTF-8, or set cohort.encoding (--encoding), such as to Windows-1252 (Western Excel) or CP949 (Korean Excel)", t.Name, line)
-		} else if err != nil {
+		switch {
+		case errors.Is(err, encoding.ErrInvalidUTF8):
+			return record{}, badinput.Errorf("%s line %d is not UTF-8; save the file as CSV UTF-8, or set cohort.encoding (--encoding), such as to Windows-1252 (Western Excel) or CP949 (Korean Excel)", t.Name, lines.line)
+		case err != nil:
 			return record{}, err
-		}
-		line, _ := reader.FieldPos(0)
-		if limited.N == 0 {
-			return record{}, t.longRecord(line)
+		case limited.N == 0:
+			return record{}, t.longRecord(r.line)
 		}
 		// Lazy quotes let 5'10" through, but would also let an open quote swallow the rows below.
-		last := len(cells) - 1
-		width = max(width, len(cells))
-		if lastLine, _ := reader.FieldPos(last); lastLine > line || strings.Contains(cells[last], "\n") {
-			for _, cell := range cells {
-				if _, below, ok := strings.Cut(cell, "\n"); ok && below != "" && strings.Count(cell, string(separator)) >= width-1 {
-					return record{}, badinput.Errorf("%s line %d opens a quote that takes in the rows below; close or remove it", t.Name, line)
-				}
-			}
+		width = max(width, len(r.cells))
+		if lines.line > r.line && slices.ContainsFunc(r.cells, func(cell string) bool {
+			_, below, _ := strings.Cut(cell, "\n")
+			return below != "" && strings.Count(cell, string(separator)) >= width-1
+		}) {
+			return record{}, badinput.Errorf("%s line %d opens a quote that takes in the rows below; close or remove it", t.Name, r.line)
 		}
-		return record{cells, line}, nil
+		return r, nil
 	}
-}
-
-func newCSVReader(r io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t' // lets a quote open after a space
-	return reader
 }
 
 // findSeparator returns the separator that splits most of the first rows alike.

@@ -4,19 +4,15 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-	"golang.org/x/net/html/charset"
+	"github.com/klauspost/compress/flate"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
-	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 )
 
 // workbook is an xlsx file whose entries have been measured.
@@ -24,16 +20,16 @@ type workbook struct {
 	File
 	size    extent
 	entries []*zip.File
-	held    int64 // the bytes of all but the sheets, which excelize keeps in memory
+	held    int64 // the bytes of all but the sheets, which are kept in memory
 }
 
-// openWorkbook goes through the archive once without keeping it. That also verifies the checksums,
-// which excelize does not: it would read a damaged sheet as a shorter one.
+// openWorkbook goes through the archive once without keeping it. That also verifies the checksums.
 func openWorkbook(ctx context.Context, f File) (source, error) {
 	archive, err := zip.NewReader(f.ReaderAt, f.Size)
 	if err != nil {
 		return nil, err
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	w := &workbook{File: f, entries: archive.File}
 	if w.entry("workbook.xml") == nil {
 		return nil, badinput.Errorf("%s is a zip archive, but not an xlsx workbook; unpack it, or save it as xlsx or CSV", f.Name)
@@ -59,6 +55,8 @@ func openWorkbook(ctx context.Context, f File) (source, error) {
 	return w, nil
 }
 
+const sharedStrings = "/xl/sharedstrings.xml"
+
 func entryPath(entry *zip.File) string {
 	return "/" + strings.ToLower(strings.ReplaceAll(entry.Name, `\`, "/"))
 }
@@ -78,7 +76,7 @@ func itemTag(entry *zip.File) string {
 	switch name := entryPath(entry); {
 	case strings.HasPrefix(name, "/xl/worksheets/sheet"):
 		return "row"
-	case name == "/xl/sharedstrings.xml":
+	case name == sharedStrings:
 		return "si"
 	}
 	return ""
@@ -119,89 +117,26 @@ func (w *workbook) extent() extent { return w.size }
 
 func (w *workbook) read(ctx context.Context, b *builder) (err error) {
 	defer recoverDamage(&err)
-	// Shared strings past this limit would go to a temporary file, whose write errors excelize drops.
-	book, err := excelize.OpenReader(w.reader(), excelize.Options{UnzipXMLSizeLimit: max(w.held, excelize.StreamChunkSize)})
-	if book != nil {
-		defer book.Close() // removes the temporary files of large sheets
-	}
+	contents, err := w.readContents(ctx, b.options)
 	if err != nil {
 		return err
 	}
-	name, err := w.chooseSheet(book, b.options.Sheet)
+	name, err := w.chooseSheet(ctx, contents, b.options.Sheet)
 	if err != nil {
 		return err
 	}
-	found, err := w.survey(ctx, book, name)
+	sheet, err := w.openSheet(ctx, contents, name)
 	if err != nil {
 		return err
 	}
-	rows, err := book.Rows(name)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	properties := book.WorkBook.WorkbookPr
-	sheet := worksheet{rows: rows, formats: found.formats, speller: speller{
-		from1904:     properties != nil && properties.Date1904,
-		decimalComma: b.options.Decimal == decimalComma,
-	}}
 	b.workbook = true
-	g := &grid{builder: b, unit: fmt.Sprintf("%s sheet %q row", w.Name, name), next: sheet.next}
+	next := func() (_ record, err error) { // on any thread
+		defer recoverDamage(&err)
+		return sheet.next()
+	}
+	g := &grid{builder: b, unit: fmt.Sprintf("%s sheet %q row", w.Name, name), next: next}
 	if err := g.read(ctx); err != nil {
 		return err
 	}
-	return found.checkGaps(g)
-}
-
-// survey goes through the named sheet, and parses the other entries that excelize streams. It ends
-// them without an error at the first malformed byte, such as an exporter's unescaped "&", and the
-// rows after it would be lost.
-func (w *workbook) survey(ctx context.Context, book *excelize.File, name string) (*survey, error) {
-	var target string
-	id := book.WorkBook.Sheets.Sheet[slices.Index(book.GetSheetList(), name)].ID
-	err := w.parse(ctx, w.entry("workbook.xml.rels"), func(token xml.Token) error {
-		if e, ok := token.(xml.StartElement); ok && attribute(e, "Id") == id {
-			target = attribute(e, "Target")
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	sheet, found := w.entry(target), newSurvey(w.Name, book)
-	if sheet == nil {
-		return nil, errDamaged
-	}
-	return found, parallel.For(ctx, len(w.entries), func(i int) error {
-		switch entry := w.entries[i]; {
-		case entry == sheet:
-			return w.parse(ctx, entry, found.visit)
-		case itemTag(entry) != "":
-			return w.parse(ctx, entry, func(xml.Token) error { return nil })
-		}
-		return nil
-	})
-}
-
-func (w *workbook) parse(ctx context.Context, entry *zip.File, visit func(xml.Token) error) (err error) {
-	defer recoverDamage(&err)
-	r, err := entry.Open()
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	decoder := xml.NewDecoder(r)
-	decoder.CharsetReader = charset.NewReaderLabel
-	for ctx.Err() == nil {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil { // which may quote a cell
-			return badinput.Errorf("%s is damaged: %s is not well-formed XML; export it again, or save it as CSV", w.Name, entry.Name)
-		}
-		if err := visit(token); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
+	return sheet.checkGaps(g)
 }

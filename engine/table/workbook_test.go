@@ -29,7 +29,7 @@ func rewritten(saved string, pairs ...string) []File {
 
 func TestMalformedXMLIsNeverAShorterTable(t *testing.T) {
 	saved := tabletest.Cohort(60).XLSX(nil)
-	for _, stray := range []string{"R&D", "\x0b", "</oops>"} {
+	for _, stray := range []string{"R&D", "\x0b", "</oops>", "<5", "a < b", "<b>", "\xe9", "\x00", "<!--", "<![CDATA[", "<b c=d/>", `<b c="&"/>`} {
 		refusal(t, rewritten(saved, `<row r="40"`, stray+`<row r="40"`), Options{}, "not well-formed")
 	}
 }
@@ -99,23 +99,55 @@ func TestDatesCountFromTheWorkbooksEpoch(t *testing.T) {
 	}
 }
 
-func TestALargeSheetLeavesNoTemporaryFile(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
+func TestALargeWorkbookStaysOffTheDisk(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	untouched := time.Unix(0, 0)
+	tabletest.Check(os.Chtimes(os.TempDir(), untouched, untouched))
 	saved := tabletest.Sample{{"a", "b"}, {1, 2}}.XLSX(nil)
 	spaces := strings.Repeat(strings.Repeat(" ", 1<<20)+"<!--row-->", excelize.StreamChunkSize>>20)
-	read(t, rewritten(saved, "</sheetData>", "</sheetData>"+spaces), Options{})
-	equal(t, len(tabletest.Must(os.ReadDir(folder))), 0)
+	unused := strings.Repeat("<si><t>"+strings.Repeat("x", 1<<20)+"</t></si>", excelize.StreamChunkSize>>20)
+	read(t, rewritten(saved, "</sheetData>", "</sheetData>"+spaces, "</sst>", unused+"</sst>"), Options{})
+	equal(t, tabletest.Must(os.Stat(os.TempDir())).ModTime().Equal(untouched), true)
 }
 
-// excelize ignores a full disk when it keeps them there, and rows would be lost.
-func TestSharedStringsStayOffTheDisk(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
-	untouched := time.Unix(0, 0)
-	tabletest.Check(os.Chtimes(folder, untouched, untouched))
-	saved := tabletest.Sample{{"a", "b"}, {1, 2}}.XLSX(nil)
-	unused := strings.Repeat("<si><t>"+strings.Repeat("x", 1<<20)+"</t></si>", excelize.StreamChunkSize>>20)
-	read(t, rewritten(saved, "</sst>", unused+"</sst>"), Options{})
-	equal(t, tabletest.Must(os.Stat(folder)).ModTime().Equal(untouched), true)
+func TestTextIsWhatExcelizeReads(t *testing.T) {
+	saved := tabletest.Sample{{"a", "b"}, {"x", 4}}.XLSX(nil)
+	for _, text := range []string{
+		`<t>R&amp;D &#233;&#x41; &lt;5</t>`,
+		`<r><rPr><b/></rPr><t xml:space="preserve">Civil </t></r> <r><t>Law</t></r>`,
+		`<t>東京</t><rPh sb="0" eb="2"><t>トウキョウ</t></rPh>`,
+		`<t>a_x000D_b_x005F_x0041_</t>`,
+		"<t>a\r\nb<!-- c --><![CDATA[<&>]]></t>",
+	} {
+		for _, files := range [][]File{
+			rewritten(saved, `<c r="B2"><v>4</v></c>`, `<c t='inlineStr' r = "B2" ><is>`+text+`</is></c >`),
+			rewritten(saved, `<c r="B2"><v>4</v></c>`, `<c r="B2" t="s"><v>3</v></c>`, "</sst>", "<si>"+text+"</si></sst>"),
+		} {
+			want := tabletest.Must(tabletest.Must(excelize.OpenReader(files[0].reader())).GetCellValue("Sheet1", "B2"))
+			equal(t, read(t, files, Options{Verbatim: []string{"b"}}).Columns[1].Text(0), want)
+		}
+	}
+}
+
+func TestASheetMayHavePrefixesAndACodePage(t *testing.T) {
+	files := rewritten(tabletest.Sample{{"a", "b"}, {"Jose", 4}}.XLSX(nil), "UTF-8", "ISO-8859-1", "Jose", "Jos\xe9",
+		"<row", "<x:row", "</row", "</x:row", "<c ", "<x:c ", "</c>", "</x:c>", "<v>", "<x:v>", "</v>", "</x:v>")
+	got := read(t, files, Options{Verbatim: []string{"a"}})
+	equal(t, got.Columns[0].Text(0)+got.Columns[1].Text(0), "José4")
+}
+
+func TestTheWindowMayEndAnywhereInARow(t *testing.T) {
+	saved := tabletest.Sample{{"a", "b"}, {"x", 4}, {"y", 5}}.XLSX(nil)
+	const cell = `<c r="B2"><v>4</v></c>`
+	for padding := 64<<10 - 1600; padding < 64<<10; padding += 7 {
+		files := rewritten(saved, cell, "<!--"+strings.Repeat("<", padding)+`--><c r="B2" t="str"><f/><v>R&amp;é<![CDATA[<]]></v></c>`)
+		equal(t, read(t, files, Options{Verbatim: []string{"b"}}).Columns[1].Text(0), "R&é<")
+	}
+}
+
+func TestRowsAndCellsThatCannotBePlacedAreRefused(t *testing.T) {
+	saved := tabletest.Sample{{"a", "b"}, {"x", 4}, {"y", 5}}.XLSX(nil)
+	for old, damaged := range map[string]string{`<row r="3"`: `<row r="2"`, `r="B3"`: `r="ZZZZ3"`, `<c r="B3">`: `<c r="B3" t="s">`, "</worksheet>": ""} {
+		refusal(t, rewritten(saved, old, damaged), Options{}, "damaged")
+	}
 }

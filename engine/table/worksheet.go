@@ -1,96 +1,198 @@
 package table
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
-	"slices"
+	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
-
-	"github.com/dropout-operator/dropout-operator/engine/badinput"
 )
 
-// worksheet yields a sheet's rows as they are stored, since what is shown is rounded.
+// worksheet yields a sheet's rows as they are stored, since what is shown is rounded. Excelize's own
+// stream would not tell a number's format or a formula without a result, and ends without an error
+// at the first malformed byte.
 type worksheet struct {
-	rows    *excelize.Rows
-	formats map[int][]cellFormat // by row
-	speller speller
-	line    int
+	*xmlReader
+	*contents
+	gaps
+	workbook string
+
+	row, column int // from 1
+	rows        int64
+	cells       []string
+	cell        storedCell
+	value       richText
 }
 
-func (s *worksheet) next() (_ record, err error) {
-	defer recoverDamage(&err)
-	if !s.rows.Next() {
-		return record{}, cmp.Or(s.rows.Error(), io.EOF)
-	}
-	s.line++
-	cells, err := s.rows.Columns(excelize.Options{RawCellValue: true})
-	if err != nil {
-		return record{}, errDamaged
-	}
-	formats := s.formats[s.line]
-	for i := range min(len(cells), len(formats)) {
-		cells[i] = s.speller.spell(cells[i], formats[i])
-	}
-	return record{cells, s.line}, nil
+type storedCell struct {
+	kind           storedKind
+	format         cellFormat
+	formula, saved bool
 }
 
-// chooseSheet returns the sheet that is asked for, or else the only visible one that holds
-// more than a column of notes.
-func (w *workbook) chooseSheet(book *excelize.File, wanted string) (string, error) {
-	names := book.GetSheetList()
-	if wanted != "" {
-		if i := slices.IndexFunc(names, func(name string) bool { return Fold(name) == Fold(wanted) }); i >= 0 {
-			return names[i], nil
-		}
-		return "", badinput.Errorf("%s has no sheet %q; set cohort.sheet (--sheet) to one of %q", w.Name, wanted, names)
+// storedKind is the attribute t of a cell.
+type storedKind int
+
+const (
+	storedOther storedKind = iota // a truth value, an error or an ISO date
+	storedNumber
+	storedShared
+	storedInline
+	storedResult // the text that a formula gave
+)
+
+func kindOf(t []byte) storedKind {
+	switch string(t) {
+	case "", "n":
+		return storedNumber
+	case "s":
+		return storedShared
+	case "inlineStr":
+		return storedInline
+	case "str":
+		return storedResult
 	}
-	if len(names) == 1 {
-		return names[0], nil
-	}
-	var used, tables []string
-	for _, name := range names {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
-		}
-		columns, err := countColumns(book, name)
+	return storedOther
+}
+
+func (s *worksheet) next() (record, error) {
+	for {
+		token, err := s.xmlReader.next()
 		if err != nil {
-			return "", err
+			return record{}, err
 		}
-		if columns > 0 {
-			used = append(used, name)
+		s.value.take(token, s.xmlReader)
+		switch {
+		case token == xmlStart:
+			err = s.start()
+		case token == xmlEnd && string(s.name) == "c":
+			err = s.endCell()
+		case token == xmlEnd && string(s.name) == "row":
+			s.rows++
+			return record{s.cells, s.row}, extent{rows: s.rows, columns: int64(len(s.cells))}.check(s.workbook)
 		}
-		if columns > 1 {
-			tables = append(tables, name)
+		if err != nil {
+			return record{}, err
 		}
 	}
-	switch {
-	case len(used) == 1:
-		return used[0], nil
-	case len(tables) == 1:
-		return tables[0], nil
-	}
-	return "", badinput.Errorf("%s has %d visible sheets that hold a table; set cohort.sheet (--sheet) to one of %q", w.Name, len(tables), names)
 }
 
-// countColumns returns the most cells that one of a sheet's first rows fills.
-func countColumns(book *excelize.File, name string) (int, error) {
-	rows, err := book.Rows(name)
-	if err != nil {
-		return 0, err
-	}
-	defer rows.Close()
-	sheet, most := worksheet{rows: rows}, 0
-	for range sampleRows {
-		r, err := nextFilled(sheet.next)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return 0, err
+func (s *worksheet) start() error {
+	switch string(s.name) {
+	case "row": // a row or cell without a reference follows the one before
+		row := cmp.Or(atoi(string(s.attribute("r"))), s.row+1)
+		if row <= s.row {
+			return errDamaged
 		}
-		count, _ := r.fill()
-		most = max(most, count)
+		s.row, s.column, s.cells = row, 0, s.cells[:0]
+	case "c":
+		s.column = cmp.Or(columnOf(s.attribute("r")), s.column+1)
+		s.cell, s.value.bytes = storedCell{kind: kindOf(s.attribute("t")), format: s.formats.of(s.attribute("s"))}, s.value.bytes[:0]
+	case "f":
+		s.cell.formula = true
+	case "v": // only text can have an empty result
+		s.cell.saved = s.cell.kind == storedResult
+	case "is":
+		s.cell.saved, s.value.bytes = true, s.value.bytes[:0]
+	case "mergeCell":
+		s.noteMerge(string(s.attribute("ref")))
 	}
-	return most, nil
+	return nil
+}
+
+// columnOf returns the column, from 1, of a reference such as AB12. It is 0 if there are no letters.
+func columnOf(reference []byte) (column int) {
+	for _, b := range bytes.TrimPrefix(reference, []byte("$")) {
+		letter := (b | ('a' - 'A')) - 'a'
+		if letter >= 26 || column > excelize.MaxColumns {
+			break
+		}
+		column = 26*column + int(letter) + 1
+	}
+	return column
+}
+
+func (s *worksheet) endCell() error {
+	if s.column < 1 || s.column > excelize.MaxColumns {
+		return errDamaged
+	}
+	stored := s.value.bytes
+	if s.cell.formula {
+		s.noteFormula(s.column, s.row, s.cell.saved || len(stored) > 0, string(stored) == "0")
+	}
+	if len(stored) == 0 {
+		return nil
+	}
+	for len(s.cells) < s.column {
+		s.cells = append(s.cells, "")
+	}
+	cell := &s.cells[s.column-1]
+	switch s.cell.kind {
+	case storedNumber:
+		*cell = s.speller.spell(string(stored), s.cell.format)
+	case storedShared:
+		i, err := strconv.Atoi(string(bytes.TrimSpace(stored)))
+		if err != nil || i < 0 || i >= len(s.shared) {
+			return errDamaged
+		}
+		*cell = s.shared[i]
+	case storedInline:
+		*cell = s.value.String()
+	default:
+		*cell = string(stored)
+	}
+	return nil
+}
+
+// richText gathers a value, or the runs of a text without its phonetic guides.
+type richText struct {
+	bytes            []byte
+	inside, phonetic bool
+}
+
+func (r *richText) take(token xmlToken, x *xmlReader) {
+	switch {
+	case token == xmlText && r.inside && !r.phonetic && len(r.bytes) <= maxSheetRowBytes:
+		r.bytes = append(r.bytes, x.text...)
+	case token != xmlStart && token != xmlEnd:
+	case string(x.name) == "v" || string(x.name) == "t":
+		r.inside = token == xmlStart
+	case string(x.name) == "rPh":
+		r.phonetic = token == xmlStart
+	}
+}
+
+// escaped is how a workbook writes a character that XML cannot hold.
+var escaped = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
+
+func (r *richText) String() string {
+	text := string(r.bytes)
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escaped.ReplaceAllStringFunc(text, func(code string) string {
+		character, _ := strconv.Unquote(`"\u` + code[2:6] + `"`) // half of a surrogate pair is dropped
+		return character
+	})
+}
+
+// readShared returns the texts that the cells of all sheets refer to by number.
+func readShared(entry *xmlReader) (shared []string, _ error) {
+	var text richText
+	for {
+		token, err := entry.next()
+		if errors.Is(err, io.EOF) {
+			return shared, nil
+		} else if err != nil {
+			return nil, err
+		}
+		text.take(token, entry)
+		if token == xmlEnd && string(entry.name) == "si" {
+			shared, text.bytes = append(shared, text.String()), text.bytes[:0]
+		}
+	}
 }
