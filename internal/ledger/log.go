@@ -119,16 +119,22 @@ type stored struct {
 	unchanged storage.Condition
 }
 
+// read begins again when the object is replaced meanwhile, as a pin can do under a Job.
 func (l *Ledger) read(ctx context.Context, name string) (stored, error) {
-	object, err := l.store.Stat(ctx, l.key(name))
-	if errors.Is(err, storage.ErrNotFound) {
-		return stored{unchanged: storage.IfAbsent}, nil
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		object, err := l.store.Stat(ctx, l.key(name))
+		if errors.Is(err, storage.ErrNotFound) {
+			return stored{unchanged: storage.IfAbsent}, nil
+		}
+		if err != nil {
+			return stored{}, err
+		}
+		data, err := storage.ReadAll(ctx, l.store, object, maxRecord)
+		if !errors.Is(err, storage.ErrChanged) || attempt == attempts {
+			return stored{data, storage.IfUnchanged(object)}, err
+		}
 	}
-	if err != nil {
-		return stored{}, err
-	}
-	data, err := storage.ReadAll(ctx, l.store, object, maxRecord)
-	return stored{data, storage.IfUnchanged(object)}, err
 }
 
 func (l *Ledger) parseLog(text []byte) (Log, error) {

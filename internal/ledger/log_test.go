@@ -1,8 +1,10 @@
 package ledger_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 
@@ -36,6 +38,31 @@ func TestTheLogSaysWhyAndOutlivesLatestJSON(t *testing.T) {
 	latest := must(publish(t, book, "", second, false))
 	equal(t, reasons(latest.Log), []ledger.Reason{ledger.Passed, ledger.Approved, ledger.Pinned, ledger.Withdrawn})
 	equal(t, view(t, store).Terms, []ledger.Published{second.Published(), first.Published()})
+}
+
+// interrupted lets another writer in after it has looked at an object, and before it reads it.
+type interrupted struct {
+	storage.Store
+	key   string
+	write func()
+}
+
+func (s interrupted) Open(ctx context.Context, object storage.Object) (io.ReadCloser, error) {
+	if object.Key == s.key {
+		s.write()
+	}
+	return s.Store.Open(ctx, object)
+}
+
+func TestAReaderIsNotUpsetByAPublication(t *testing.T) {
+	for _, key := range []string{"latest.json", "publications.jsonl"} {
+		store := storage.Folder(t.TempDir())
+		book := ledger.New(store, "")
+		first, second := commit(t, book, manifest("1", "", "", 1)), commit(t, book, manifest("2", "", "", 2))
+		must(publish(t, book, "", first, false))
+		reader := ledger.New(interrupted{store, key, func() { must(publish(t, book, "", second, false)) }}, "")
+		equal(t, must(reader.Latest(t.Context())).Run, second.ID)
+	}
 }
 
 func TestADyingWriterLogsAPublicationOnce(t *testing.T) {
