@@ -53,6 +53,7 @@ func publish(ctx context.Context, f *facts, p *plan) error {
 		return err
 	}
 	err := f.ledger.Mirror(ctx, f.run(f.latest.Run))
+	f.inPlace = err == nil
 	if errors.Is(err, ledger.ErrDamaged) {
 		p.damage, err = err, nil
 	}

@@ -77,7 +77,8 @@ func news(f *facts, status *v1alpha1.DropoutSelectionStatus, overdueAfter time.D
 		obstacle.Term = status.Term.Name
 	}
 
-	if current := status.Current; current != nil && current.Run == string(f.latest.Run) {
+	// A pipeline that hears of a list too early would import the one before.
+	if current := status.Current; current != nil && f.inPlace {
 		published := v1alpha1.Announcement{
 			Event: v1alpha1.EventPublished, At: *stamp(f.now), Term: current.Term, Run: current.Run, Reason: v1alpha1.ReasonPublished,
 			List: new(current.List), Retrospective: current.Retrospective, Report: current.Report,

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/api/v1alpha1"
 	"github.com/dropout-operator/dropout-operator/internal/notify"
+	"github.com/dropout-operator/dropout-operator/internal/storage"
+	"github.com/dropout-operator/dropout-operator/internal/storage/faulty"
 )
 
 // inbox is a webhook that takes CloudEvents.
@@ -92,6 +95,21 @@ func (w *world) expectAnnounced(reason, phrase string) {
 	}
 }
 
+// unwritable fails to write one object.
+type unwritable struct {
+	storage.Store
+	name string
+}
+
+func (u unwritable) Put(ctx context.Context, key string, data []byte, condition storage.Condition) error {
+	if strings.HasSuffix(key, "/"+u.name) {
+		return faulty.ErrInjected
+	}
+	return u.Store.Put(ctx, key, data, condition)
+}
+
+func (unwritable) Close() {}
+
 func TestAnnouncements(t *testing.T) {
 	const published, needsApproval, failure, overdue = v1alpha1.EventPublished, v1alpha1.EventNeedsApproval, v1alpha1.EventFailed, v1alpha1.EventOverdue
 	scenarios(t, map[string]func(*world){
@@ -136,6 +154,19 @@ func TestAnnouncements(t *testing.T) {
 			}
 			if rollback := pipeline.taken[2]; len(ids) != 4 || rollback.Run != string(first) || rollback.Reason != v1alpha1.ReasonPinned {
 				w.Errorf("got %+v", pipeline.taken)
+			}
+		},
+		"a list is announced only once it is where programs read it": func(w *world) {
+			pipeline := w.listen("pipeline", published)
+			w.apply()
+			for version, key := range []string{"latest.json", "published/list.csv"} {
+				w.apply(seed(int64(version)))
+				w.reconcile()
+				w.train()
+				w.open = func(storage.Connection, storage.Credentials) (bucket, error) { return unwritable{w.store, key}, nil }
+				pipeline.expectNews()
+				w.open = openS3
+				pipeline.expectNews(published)
 			}
 		},
 		"a restored resource repeats its list under the same id": func(w *world) {

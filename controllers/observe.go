@@ -33,6 +33,8 @@ type facts struct {
 	bucket bucket
 	ledger *ledger.Ledger
 	latest ledger.Latest
+	// inPlace is true once latest.json and the published folder are known to follow the log.
+	inPlace bool
 	// runs are all that are kept, newest first, or only a few while glancing.
 	runs     []*ledger.Manifest
 	glancing bool
