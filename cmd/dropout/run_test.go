@@ -19,7 +19,7 @@ func TestRunHonoursEachFieldOrSaysThatItDoesNot(t *testing.T) {
 kind: DropoutSelection
 metadata: {name: students}
 spec:
-  schedule: {terms: [{name: first, at: "2020-01-01"}`+terms+`]}
+  schedule: {terms: [{name: first, at: "2020-01-01"}`+terms+`], refresh: "@weekly"}
   storage: {endpoint: "https://s3.example.edu", bucket: registrar, secretRef: {name: s3}}
   snapshot: {marker: done}
   cohort: {path: cohort.csv, id: [student_id], outcome: {column: status, dropout: [dropout], unresolved: [enrolled]}}
@@ -35,7 +35,7 @@ spec:
 	wantAll(t, runWith(exitBadInput, ""), "snapshot.marker")
 	wantAll(t, runWith(exitDone, "", "--no-publish"), "not published")
 	write(t, filepath.Join(source, "done"), nil)
-	wantAll(t, runWith(exitDone, ""), "Only a cluster acts on job, publish.statusIDs.", "publish.approved names mistyped")
+	wantAll(t, runWith(exitDone, ""), "Only a cluster acts on job, publish.statusIDs, schedule.refresh.", "publish.approved names mistyped")
 	wantAll(t, runWith(exitBadInput, second), "still the one that was used for first", "--no-publish")
 	export(2)
 	runWith(exitDone, second)
