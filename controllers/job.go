@@ -25,6 +25,7 @@ const (
 	// selectionAnnotation holds the resource's whole name, which a label may not.
 	selectionAnnotation = "dropout-operator.io/selection"
 	runAnnotation       = "dropout-operator.io/run"
+	refreshAnnotation   = "dropout-operator.io/refresh"
 	settingsAnnotation  = "dropout-operator.io/settings"
 	queueLabel          = "kueue.x-k8s.io/queue-name"
 
@@ -67,6 +68,9 @@ func newJob(selection *v1alpha1.DropoutSelection, order dispatch.Order, options 
 			selectionAnnotation: selection.Name, runAnnotation: string(order.ID), settingsAnnotation: settings,
 			needsAnnotation: shortDigest(asked),
 		}),
+	}
+	if refresh := order.Spec.Refresh; !refresh.IsZero() {
+		shared.Annotations[refreshAnnotation] = refresh.Format(time.RFC3339)
 	}
 	j := &batchv1.Job{ObjectMeta: *shared.DeepCopy(), Spec: batchv1.JobSpec{
 		Suspend: new(asked.Labels[queueLabel] != ""),

@@ -180,8 +180,9 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 	if err != nil {
 		return err
 	}
-	if run := f.overtaken(inputs); run != nil {
-		f.spec.Refresh, f.policy.Wanted = run.Spec.Refresh, string(run.ID)
+	if refresh, found := f.overtaken(inputs); found {
+		f.spec.Refresh = refresh
+		f.policy.Wanted = string(ledger.NewID(f.term.Name, f.spec, inputs))
 	}
 	f.order = &dispatch.Order{
 		Connection: connection, Prefix: f.selection.Prefix(),

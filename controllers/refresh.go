@@ -14,13 +14,26 @@ func (f *facts) nextRefresh() time.Time {
 	return time.Time{}
 }
 
-// overtaken returns the run that an earlier refresh made of these very inputs, if the next refresh
-// came before it was published. Without a newer export, that run is still the one to approve.
-func (f *facts) overtaken(inputs []ledger.Input) *ledger.Manifest {
-	return f.newest(func(run *ledger.Manifest) bool {
-		earlier := f.spec
-		earlier.Refresh = run.Spec.Refresh
-		return earlier.Refresh.Before(f.spec.Refresh) && run.ID == ledger.NewID(f.term.Name, earlier, inputs) &&
-			!run.Trial && !f.latest.Log.Earned(run.ID) && f.latest.Behind(run, f.policy.Present) == ""
-	})
+// overtaken returns an earlier refresh whose run of these very inputs is under way or unpublished.
+// Without a newer export that run is still the one to finish or approve, or else a run that takes
+// longer than the time between refreshes would never end.
+func (f *facts) overtaken(inputs []ledger.Input) (refresh time.Time, found bool) {
+	begun := map[ledger.ID]time.Time{}
+	for _, j := range f.jobs {
+		begun[j.run()], _ = time.Parse(time.RFC3339, j.Annotations[refreshAnnotation]) // A term's first has none.
+	}
+	for _, run := range f.runs {
+		if !run.Trial {
+			begun[run.ID] = run.Spec.Refresh
+		}
+	}
+	earlier, published := f.spec, f.latest.RefreshDue(f.policy.Present, time.Time{})
+	for id, at := range begun {
+		earlier.Refresh = at
+		open := at.Before(f.spec.Refresh) && !at.Before(published) && !f.latest.Log.Earned(id)
+		if open && (!found || at.After(refresh)) && id == ledger.NewID(f.term.Name, earlier, inputs) {
+			refresh, found = at, true
+		}
+	}
+	return refresh, found
 }

@@ -104,6 +104,20 @@ func TestRefresh(t *testing.T) {
 			w.upload("export.csv", "week 2")
 			w.run()
 		},
+		"a Job goes on through the next refresh, unless a newer export has come": func(w *world) {
+			w.firstOfSpring()
+			for _, export := range []string{"week 1", "week 3"} {
+				w.upload("export.csv", export)
+				w.pass(week)
+				w.expect(inProgress, v1alpha1.ReasonPending)
+				w.pod(w.activeJob(), runningPod())
+				w.pass(week)
+				w.expect(inProgress, v1alpha1.ReasonRunning)
+			}
+			id := w.train()
+			w.reconcile()
+			w.expectPublished(id)
+		},
 		"removing the refresh does not bring the first list back": func(w *world) {
 			w.firstOfSpring()
 			w.upload("export.csv", "week 1")
