@@ -95,6 +95,15 @@ func TestAWithheldStudentsPlaceGoesToTheNext(t *testing.T) {
 			t.Errorf("the findings are %s", got)
 		}
 	}
+	published := run(t, request).Model
+	late := engine.Roster{Source: request.Source, Path: described.Path, Students: described.History.Students}
+	if _, _, err := engine.Score(t.Context(), published, late); !badinput.Is(err) {
+		t.Errorf("scoring without the file: %v", err)
+	}
+	late.Withhold = "withhold.csv"
+	if scored, list, err := engine.Score(t.Context(), published, late); err != nil || !slices.Equal(listedKeys(scored), listed[2:]) || list.Size != len(listed)-2 {
+		t.Errorf("scoring lists %d students: %v", list.Size, err)
+	}
 	for file, cause := range map[string]string{"student_id,withhold\nU1,maybe\n": "line 2", "who,why\nU1,moved\n": "student_id", "student_id,withhold\n": "", "": ""} {
 		files["withhold.csv"] = []byte(file)
 		if _, err := engine.Prepare(t.Context(), request); (err == nil) != (cause == "") || err != nil && (!badinput.Is(err) || !strings.Contains(err.Error(), cause)) {

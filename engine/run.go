@@ -92,7 +92,7 @@ func (s *Study) model(predictors model.Predictors, cuts map[string]model.Cut) *m
 	file := &model.File{
 		FormatVersion: model.FormatVersion, Seed: asked.Seed, Layout: s.cohort.Layout,
 		Roster: s.RosterSize(), Capacity: asked.Capacity, Quotas: asked.Quotas, Confidence: asked.Confidence, Fill: asked.Fill,
-		Groups: model.Predictors{},
+		Withholds: s.cohort.Withheld != nil, Groups: model.Predictors{},
 	}
 	for name, cut := range cuts {
 		predictor := *predictors[name]

@@ -27,7 +27,9 @@ type Roster struct {
 	Path, Students string
 	// Tables gives the path of each further table that the model learned from, by its name. They must be whole.
 	Tables map[string]string
-	Format spec.Format
+	// Withhold is as cohort.withhold, and is needed if the model's run had one.
+	Withhold string
+	Format   spec.Format
 	// Relax names checks that only report, beside those that the model's run relaxed.
 	Relax []spec.Check
 	// Whole says that these are all the students of a term. They then get a cut of their own, by the
@@ -43,9 +45,12 @@ type Roster struct {
 // The reasons, which take longer than the scores, are left to [Explain].
 func Score(ctx context.Context, m *model.File, roster Roster) (*listing.Ranking, summary.List, error) {
 	ctx = parallel.WithThreads(ctx, 0)
+	if m.Withholds && roster.Withhold == "" {
+		return nil, summary.List{}, badinput.Errorf("the model's run kept some students off the list: give the file cohort.withhold too, with --withhold")
+	}
 	layout := m.Layout
 	layout.Relax = slices.Concat(layout.Relax, roster.Relax)
-	files := records.Request{Source: roster.Source, Path: roster.Path, Students: roster.Students, Format: roster.Format}
+	files := records.Request{Source: roster.Source, Path: roster.Path, Students: roster.Students, Withhold: roster.Withhold, Format: roster.Format}
 	for name, path := range roster.Tables {
 		files.Tables = append(files.Tables, spec.Table{Name: name, Path: path})
 	}

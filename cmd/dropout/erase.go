@@ -72,7 +72,7 @@ func readIDs(ctx context.Context, path string, cohort spec.Cohort) (*records.IDF
 	if len(cohort.ID) == 0 {
 		return nil, badinput.Errorf("without cohort.id the runs know students only by their row in each export, so none can be found: delete the runs instead")
 	}
-	copied, err := fetchFiles(ctx, path, "", nil)
+	copied, err := fetchFiles(ctx, path, "", "", nil)
 	if err != nil {
 		return nil, err
 	}

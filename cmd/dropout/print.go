@@ -28,14 +28,15 @@ func printResult(out io.Writer, result run.Result, at *ledger.Ledger) {
 		printFindings(out, repairs)
 	}
 	printPromise(out, &manifest.Run)
+	if notes := slices.DeleteFunc(slices.Clone(manifest.Findings), func(f summary.Finding) bool { return f.Holds || f.Repairs }); len(notes) > 0 {
+		fmt.Fprintln(out)
+		printFindings(out, notes)
+	}
+	fmt.Fprintln(out, "\nTechnical details")
 	selections := manifest.Selections()
 	for _, group := range slices.Sorted(maps.Keys(selections)) {
 		fmt.Fprintln(out)
 		printSelection(out, group, selections[group], manifest.List.Capacity > 0 || manifest.List.Quotas != nil)
-	}
-	if notes := slices.DeleteFunc(slices.Clone(manifest.Findings), func(f summary.Finding) bool { return f.Holds || f.Repairs }); len(notes) > 0 {
-		fmt.Fprintln(out)
-		printFindings(out, notes)
 	}
 	fmt.Fprintln(out)
 	if result.Reused {
@@ -43,8 +44,15 @@ func printResult(out io.Writer, result run.Result, at *ledger.Ledger) {
 	}
 	w := columns(out)
 	fmt.Fprintf(w, "List\t%s\n", at.URI(manifest.ID, ledger.ListFile))
+	fmt.Fprintf(w, "Workbook\t%s\n", at.URI(manifest.ID, ledger.WorkbookFile))
+	if manifest.Spec.Cohort.SplitBy != "" {
+		fmt.Fprintf(w, "Its parts\t%s\n", at.URI(manifest.ID, "lists"))
+	}
 	fmt.Fprintf(w, "Report\t%s\n", at.URI(manifest.ID, ledger.ReportFile))
 	fmt.Fprintf(w, "Model\t%s\n", at.URI(manifest.ID, ledger.ModelFile))
+	if result.Latest.Run == manifest.ID {
+		fmt.Fprintf(w, "Published\t%s\n", at.PublishedURI())
+	}
 	w.Flush()
 }
 

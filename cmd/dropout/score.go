@@ -17,7 +17,7 @@ import (
 )
 
 func newScoreCommand() *cobra.Command {
-	var modelPath, students string
+	var modelPath, students, withhold string
 	var listOnly, whole, complete bool
 	var tables map[string]string
 	var format spec.Format
@@ -38,13 +38,14 @@ on another scale or coding than in training stops the command, unless you give -
 			if err != nil {
 				return err
 			}
-			snapshot, err := fetchFiles(cmd.Context(), args[0], students, tables)
+			snapshot, err := fetchFiles(cmd.Context(), args[0], students, withhold, tables)
 			if err != nil {
 				return err
 			}
 			defer snapshot.Close()
 			ranking, list, err := engine.Score(cmd.Context(), file, engine.Roster{
-				Source: snapshot.Open, Path: args[0], Students: students, Tables: tables, Format: format, Relax: relax, Whole: whole, Complete: complete,
+				Source: snapshot.Open, Path: args[0], Students: students, Tables: tables, Withhold: withhold,
+				Format: format, Relax: relax, Whole: whole, Complete: complete,
 			})
 			if err != nil {
 				return err
@@ -66,6 +67,7 @@ on another scale or coding than in training stops the command, unless you give -
 	cmd.Flags().StringVar(&modelPath, "model", "", "a run's model.json `file`")
 	cmd.Flags().StringVar(&students, "students", "", "the student table's `file`, for a history")
 	cmd.Flags().StringToStringVar(&tables, "table", nil, "the whole of a further table that the model learned from, as `name=file`")
+	cmd.Flags().StringVar(&withhold, "withhold", "", "the `file` of students not to list (cohort.withhold), if the model's run had one")
 	cmd.Flags().BoolVar(&listOnly, "list", false, "print only the listed students, with reasons, as a run's list.csv does")
 	cmd.Flags().BoolVar(&whole, "whole-roster", false, "the file holds all of a term's students: apply the run's coverage, capacity and quotas to them")
 	cmd.Flags().BoolVar(&complete, "complete-records", false, "the term records are short because the students are new, not because terms are missing")
@@ -108,9 +110,9 @@ func readModel(ctx context.Context, path string) (*model.File, error) {
 	return file, nil
 }
 
-// fetchFiles opens a local file, a student table unless it is "", and further tables.
-func fetchFiles(ctx context.Context, path, students string, tables map[string]string) (*run.Snapshot, error) {
-	cohort := spec.Cohort{Path: path, History: &spec.History{Students: students}}
+// fetchFiles opens a local file, a student table and a withhold file unless they are "", and further tables.
+func fetchFiles(ctx context.Context, path, students, withhold string, tables map[string]string) (*run.Snapshot, error) {
+	cohort := spec.Cohort{Path: path, History: &spec.History{Students: students}, Office: spec.Office{Withhold: withhold}}
 	for name, path := range tables {
 		cohort.Tables = append(cohort.Tables, spec.Table{Name: name, Path: path})
 	}

@@ -31,7 +31,7 @@ func Make(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, li
 	for name := range predictors {
 		r.Cuts[name] = r.raise(name, limits)
 	}
-	r.withhold()
+	r.passOn(r.withhold())
 	r.draw(limits)
 	return r.expect(sizes), nil
 }
@@ -46,5 +46,7 @@ func Apply(ctx context.Context, c *cohort.Cohort, predictors model.Predictors, s
 	for name, predictor := range predictors {
 		r.Cuts[name] = predictor.Cut
 	}
-	return &List{Ranking: r, Summary: r.list(Limits{})}, nil
+	sizes := r.list(Limits{})
+	sizes.Size -= len(r.withhold())
+	return &List{Ranking: r, Summary: sizes}, nil
 }

@@ -49,23 +49,28 @@ func (q queue) next(listed *Student) *Student {
 	return first
 }
 
-// withhold gives the places of the students who must not be contacted to the next in line.
-func (r *Ranking) withhold() {
+// withhold takes the students who must not be contacted off the list, and returns those who were on it.
+func (r *Ranking) withhold() (vacated []*Student) {
 	if r.Cohort.Withheld == nil {
-		return
+		return nil
 	}
 	r.hasPlaces = true
 	for _, s := range r.everyone() {
-		if r.Cohort.Withheld.FromContact[r.Cohort.Key(s.Row)] {
-			s.Place = Withheld
-		}
-	}
-	waiting := r.queue()
-	for _, s := range r.Listed() {
-		if s.Place != Withheld {
+		if !r.Cohort.Withheld.FromContact[r.Cohort.Key(s.Row)] {
 			continue
 		}
-		s.Listed = false
+		if s.Listed {
+			vacated = append(vacated, s)
+		}
+		s.Listed, s.Place = false, Withheld
+	}
+	return vacated
+}
+
+// passOn gives these students' places to the next in line.
+func (r *Ranking) passOn(vacated []*Student) {
+	waiting := r.queue()
+	for _, s := range vacated {
 		if next := waiting.next(s); next != nil {
 			next.Listed, next.Place = true, MovedUp
 		}

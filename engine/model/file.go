@@ -32,6 +32,8 @@ type File struct {
 	Quotas   *spec.Quotas  `json:"quotas,omitempty"`
 	// Confidence is the chance with which each coverage is to be reached, or 0.
 	Confidence float64 `json:"confidence,omitempty"`
+	// Withholds is true when the run had a file of students not to list, which scoring then needs too.
+	Withholds bool `json:"withholds,omitempty"`
 	// Fill is true when no coverage was asked for, so that a capacity is to be used in full.
 	Fill   bool       `json:"fill,omitempty"`
 	Groups Predictors `json:"groups"`

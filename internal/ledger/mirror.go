@@ -29,7 +29,7 @@ const (
 )
 
 // mirrored matches the names of the files that stand in the published folder too.
-var mirrored = regexp.MustCompile(`^(report\.html|scores\.csv|lists\.csv|(lists/[^/]+/)?list\.(csv|xlsx))$`)
+var mirrored = regexp.MustCompile(`^(report\.html|(scores|changes|lists)\.csv|(lists/[^/]+/)?list\.(csv|xlsx))$`)
 
 // mirrorState says which files the published folder holds, or is being given.
 type mirrorState struct {
@@ -43,8 +43,8 @@ type mirrorState struct {
 	Writer string `json:"writer,omitempty"`
 }
 
-// PublishedURI says where one of the published run's files stands, whichever run that is.
-func (l *Ledger) PublishedURI(name string) string { return l.store.URI(l.key(publishedFolder, name)) }
+// PublishedURI says where the published run's lists stand, whichever run that is.
+func (l *Ledger) PublishedURI() string { return l.store.URI(l.key(publishedFolder)) }
 
 // Mirror makes the published folder hold the lists and the report of the published run or, given
 // nil, nothing. It costs one look when they are there, and carries on where a failed call stopped.

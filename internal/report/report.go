@@ -65,6 +65,17 @@ type page struct {
 // QuotaValues returns the values of the quota column, sorted.
 func (p page) QuotaValues() []string { return slices.Sorted(maps.Keys(p.List.Quotas)) }
 
+// Gaps is [Gaps].
+func (p page) Gaps() []string { return Gaps(p.Run) }
+
+// LastOutcome is [LastOutcome].
+func (p page) LastOutcome() string { return LastOutcome(p.Run) }
+
+// Contacted returns the earlier lists for which there is a log of contacts.
+func (p page) Contacted() []summary.TermResult {
+	return slices.DeleteFunc(slices.Clone(p.TrackRecord), func(list summary.TermResult) bool { return list.Contacts == nil })
+}
+
 // use is the columns of one role and kind.
 type use struct {
 	Role, Kind string

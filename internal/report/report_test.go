@@ -112,7 +112,7 @@ func TestThePageShowsTheRunAndKeepsNamesAsText(t *testing.T) {
 		fmt.Sprintf("reached %d of the %d who left", test.TP, test.TP+test.FN),
 		fmt.Sprintf("%.1f%% %.1f–%.1f", 100*recall.Value, 100*recall.Low, 100*recall.High),
 		fmt.Sprintf("(TP) %.2f ± %.2f", seeds.Selected.Mean, seeds.Selected.SD),
-		"<b>2026-1 1,234 0 30 of 42", "on this roster 0.000", "Overlap of lists")
+		"<b>2026-1 0 30 of 42", "<b>2026-1 1,234", "on this roster 0.000", "Overlap of lists")
 	holds(t, p.chartText, "<script>", "Capacity: 40", "This list: 40")
 }
 

@@ -49,7 +49,7 @@ func (d describer) audited(name string) records.Attribute {
 	if column, rows := d.Locate(name, d.rows); column.Numbers != nil && len(a.Levels) > MostAuditGroups {
 		return quartiles(name, column, rows)
 	}
-	return a
+	return a.Respelled(d.Schema.Labels.Of(name).Say)
 }
 
 // MostAuditGroups is how many values a protected amount may have before it is audited in quartiles.

@@ -114,9 +114,12 @@ func seriesOf(r *records.Records, v Variable, values []float32, levels []string)
 			return summarise()
 		}
 	}
-	series := []career.Series{rollUp(r, v.Name+":missing", "share without "+label, true, func(rows []int32) float64 {
-		return metric.Share(rows, func(row int32) bool { return dataset.Missing(values[row]) })
-	})}
+	share := func(name, label string, holds func(row int32) bool) career.Series {
+		s := rollUp(r, v.Name+name, label, true, func(rows []int32) float64 { return metric.Share(rows, holds) })
+		s.Share = true
+		return s
+	}
+	series := []career.Series{share(":missing", "share without "+label, func(row int32) bool { return dataset.Missing(values[row]) })}
 	if !v.categorical() {
 		return append(series,
 			rollUp(r, v.Name+":mean", "mean "+label, false, over(func() float64 { return career.Mean(present) })),
@@ -126,9 +129,7 @@ func seriesOf(r *records.Records, v Variable, values []float32, levels []string)
 	}
 	for _, level := range v.Shares {
 		code := float32(slices.Index(levels, level))
-		series = append(series, rollUp(r, v.Name+":is "+level, "share with "+label+" "+level, true, func(rows []int32) float64 {
-			return metric.Share(rows, func(row int32) bool { return values[row] == code })
-		}))
+		series = append(series, share(":is "+level, "share with "+label+" "+level, func(row int32) bool { return values[row] == code }))
 	}
 	return series
 }
