@@ -33,7 +33,7 @@ type comparison struct {
 func main() {
 	flag.Parse()
 	picked := regexp.MustCompile(*only)
-	for _, t := range []table{selections(), shapes(), loneLearners(), lassoPaths(), paths(), scale(), shards()} {
+	for _, t := range []table{selections(), shapes(), loneLearners(), lassoPaths(), paths(), scale(), events(), shards()} {
 		started := false
 		for _, c := range t.cases {
 			if !picked.MatchString(t.name + "/" + c.name) {
