@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -117,29 +116,19 @@ func schoolRequest(files map[string][]byte, on int32) engine.Request {
 }
 
 func TestNothingFromAfterTheDayChangesAFeatureOrAScore(t *testing.T) {
-	cases := 0
-	rapid.Check(t, func(r *rapid.T) {
-		s := newSchool(rapid.Uint64().Draw(r, "seed"), 200)
-		on := firstDay(rapid.IntRange(2, schoolTerms-1).Draw(r, "term")) + rapid.Int32Range(0, 80).Draw(r, "day")
-		if cases >= 25 { // each is two runs
-			return
-		}
-		whole, err := engine.Run(t.Context(), schoolRequest(s.export(forever), on))
-		if err != nil {
-			r.Fatal(err)
-		}
-		files := edit(t, s.export(on), "work.csv", reversed)
-		then, err := engine.Run(t.Context(), schoolRequest(files, on))
-		if err != nil {
-			r.Fatal(err)
-		}
+	random := rand.New(rand.NewPCG(18, 0))
+	for seed := range uint64(20) {
+		// A third of the days fall within the first three weeks, while the term before is still running.
+		s, on := newSchool(seed, 200), firstDay(2+random.IntN(2))+random.Int32N(65)
+		whole := run(t, schoolRequest(s.export(forever), on))
+		then := run(t, schoolRequest(edit(t, s.export(on), "work.csv", reversed), on))
+		got, want := filesOf(t, whole), filesOf(t, then)
 		for _, name := range []string{"features.csv", "scores.csv", "model.json"} {
-			if got, want := filesOf(t, whole)[name], filesOf(t, then)[name]; !slices.Equal(got, want) {
-				r.Fatalf("%s differs:\n%.2000s", name, cmp.Diff(string(want), string(got)))
+			if !slices.Equal(got[name], want[name]) {
+				t.Fatalf("school %d on %s: %s differs", seed, spec.DateOf(on), name)
 			}
 		}
-		cases++
-	})
+	}
 }
 
 func TestAHistoryLooksNoFurtherThanTheDayEither(t *testing.T) {
@@ -263,7 +252,7 @@ func TestFreshListsSayWhatChangedAndAreJudgedTogether(t *testing.T) {
 	s := newSchool(4, 400)
 	var last *engine.Earlier
 	var lists []*engine.Result
-	days := []int32{firstDay(2) + 25, firstDay(2) + 50, firstDay(2) + 75}
+	days := []int32{firstDay(2) + 25, firstDay(2) + 70, firstDay(2) + 90}
 	for _, day := range append(days, firstDay(3)+60) {
 		request := schoolRequest(s.export(day), day)
 		if last != nil {

@@ -101,6 +101,9 @@ func (in *input) fromManifest() (run.Request, error) {
 	if request.Schedule, err = calendar.New(selection.Spec.Schedule); err != nil {
 		return request, err
 	}
+	if request.Refreshes, err = calendar.NewRefreshes(selection.Spec.Schedule); err != nil {
+		return request, err
+	}
 	if request.Term, err = resource.TermAt(selection, time.Now()); err != nil {
 		return request, err
 	}

@@ -123,10 +123,10 @@ func (p Policy) Choose(runs []*Manifest, latest Latest) (*Manifest, error) {
 	if wanted := first(func(run *Manifest) bool { return run.ID.In(p.Wanted) && acceptable(run) }); wanted != nil {
 		return wanted, nil
 	}
-	// Unwanted and unapproved, a run moves the list only to a later term, as after an outage.
+	// Unwanted and unapproved, a run moves the list only to a later term or refresh, as after an outage.
 	advances := func(run *Manifest) bool {
 		begun := !p.Present.startOf(run.Term).After(p.Present.Start)
-		forward := run.Spec.AsOf == "" && (standing.Run == "" || latest.compare(run.Term, p.Present) > 0)
+		forward := run.Spec.AsOf == "" && (standing.Run == "" || latest.compare(run.Term, p.Present) > 0 || latest.refreshedBy(run))
 		return begun && !latest.Log.Earned(run.ID) && (forward || slices.Contains(p.Approved, run.ID))
 	}
 	return first(func(run *Manifest) bool { return run.ID == standing.Run || advances(run) && acceptable(run) }), nil

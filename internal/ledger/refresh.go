@@ -17,6 +17,12 @@ func (p Latest) RefreshDue(present Present, scheduled time.Time) time.Time {
 	return scheduled
 }
 
+// refreshedBy reports whether a run is for a later refresh of the published term than any list so far.
+func (p Latest) refreshedBy(run *Manifest) bool {
+	front, _ := p.front()
+	return front.Term == run.Term && run.Spec.Refresh.After(front.Refresh)
+}
+
 // SameButForRefresh reports whether two specs ask for the same list at different times.
 func (s Spec) SameButForRefresh(other Spec) bool {
 	differ := !s.Refresh.Equal(other.Refresh)

@@ -27,7 +27,9 @@ type Request struct {
 	Term string
 	// Schedule is the one that Term comes from, if any.
 	Schedule calendar.Calendar
-	Spec     ledger.Spec
+	// Refreshes are that schedule's too.
+	Refreshes calendar.Refreshes
+	Spec      ledger.Spec
 	// Marker is an object without which the snapshot is not complete, if any.
 	Marker string
 	// Policy holds the gates, approvals and pin, if any.
@@ -67,7 +69,11 @@ func Local(ctx context.Context, request Request) (Result, error) {
 		return Result{}, err
 	}
 	if request.Marker != "" && !request.Trial {
-		if err := snapshot.RequireMarker(ctx, request.Source, request.Marker, try.offer.Term); err != nil {
+		var earlier []ledger.Input
+		if snapshot.Overwritten(try.offer.Spec) {
+			earlier = try.offer.Inputs
+		}
+		if err := snapshot.RequireMarkerLast(ctx, request.Source, request.Marker, try.offer.Term, earlier); err != nil {
 			return Result{}, fmt.Errorf("snapshot.marker says that the export is not complete: %w", err)
 		}
 	}
@@ -146,6 +152,7 @@ func (r Request) attempt(ctx context.Context, latest ledger.Latest) (attempt, er
 			return attempt{}, err
 		}
 		present = latest.Present(r.Schedule, calendar.Term{Name: r.Term, Start: r.Schedule.Start(r.Term)}, time.Time{}, runs)
+		r.Spec.Refresh = latest.RefreshDue(present, r.Refreshes.Latest(present.Term, time.Now()))
 	}
 	r.Policy.Present = present
 	inputs, err := snapshot.Resolve(ctx, r.Source, r.Spec.Cohort, present.Name)

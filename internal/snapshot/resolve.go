@@ -50,6 +50,25 @@ func RequireMarker(ctx context.Context, from storage.Reader, marker, term string
 	return err
 }
 
+// RequireMarkerLast also returns [storage.ErrNotFound] while the marker is that of an earlier export: when
+// several files are overwritten in place, some would be new and some old.
+func RequireMarkerLast(ctx context.Context, from storage.Reader, marker, term string, inputs []ledger.Input) error {
+	key, err := Expand(marker, term)
+	if err != nil {
+		return err
+	}
+	last, err := from.Stat(ctx, key)
+	for _, input := range inputs {
+		if err == nil && !input.OfOffice && input.Written > last.Written {
+			return fmt.Errorf("%s was written after the marker, and a newer %s: %w", from.URI(input.Key), from.URI(key), storage.ErrNotFound)
+		}
+	}
+	return err
+}
+
+// Overwritten reports whether a run's files may be replaced one by one under the same marker.
+func Overwritten(s ledger.Spec) bool { return len(s.Cohort.Tables) > 0 || !s.Refresh.IsZero() }
+
 // Resolve pins the objects that a cohort's paths name now, without downloading them. A snapshot
 // that is not there yet is a [MissingInput], which wraps [storage.ErrNotFound].
 func Resolve(ctx context.Context, from storage.Reader, cohort spec.Cohort, term string) ([]ledger.Input, error) {

@@ -87,7 +87,7 @@ func (s *S3) Stat(ctx context.Context, key string) (Object, error) {
 	if err != nil {
 		return Object{}, s.explain(ctx, key, err)
 	}
-	return Object{Key: key, Size: info.Size, ETag: info.ETag, Version: info.VersionID}, nil
+	return Object{Key: key, Size: info.Size, ETag: info.ETag, Version: info.VersionID, Written: info.LastModified.Unix()}, nil
 }
 
 // List implements [Reader].
@@ -98,7 +98,7 @@ func (s *S3) List(ctx context.Context, prefix string) ([]Object, error) {
 			return nil, s.explain(ctx, prefix, info.Err)
 		}
 		if !strings.HasSuffix(info.Key, "/") { // consoles mark folders with such keys
-			objects = append(objects, Object{Key: info.Key, Size: info.Size, ETag: info.ETag})
+			objects = append(objects, Object{Key: info.Key, Size: info.Size, ETag: info.ETag, Written: info.LastModified.Unix()})
 		}
 	}
 	if err := ctx.Err(); err != nil { // a cancelled listing ends as if it were complete

@@ -49,6 +49,8 @@ type Object struct {
 	ETag string `json:"etag,omitempty"`
 	// Version keeps the content within reach after an overwrite, in a versioned bucket.
 	Version string `json:"version,omitempty"`
+	// Written is when it was written, in seconds since 1970. A folder does not say, since copying changes that.
+	Written int64 `json:"-"`
 }
 
 // Condition is what a Put expects to replace.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -88,9 +89,10 @@ func (d Data) blank() (f Findings) {
 func sample(rows []int32) []int32 { return spread(rows, 20_000) }
 
 func spread(rows []int32, most int) []int32 {
-	sampled := make([]int32, min(most, len(rows)))
+	// Equal steps would meet the same term of every student, where all have equally many.
+	sampled, offsets := make([]int32, min(most, len(rows))), rand.New(rand.NewPCG(0, 0))
 	for i := range sampled {
-		sampled[i] = rows[i*len(rows)/len(sampled)]
+		sampled[i] = rows[(i*len(rows)+offsets.IntN(len(rows)))/len(sampled)]
 	}
 	return sampled
 }

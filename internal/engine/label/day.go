@@ -43,7 +43,7 @@ func statusesOnDay(r *records.Records, terms *timeline.Regular, statuses []statu
 }
 
 // firstRunning returns the first term that may not have ended on the list's day, since terms can
-// overlap: somebody has left on a later day of their term. Its undated statuses may be from later.
+// overlap: somebody has left about as late in their term. Its undated statuses may be from later.
 func firstRunning(r *records.Records, terms *timeline.Regular) int32 {
 	first := terms.Last()
 	if r.Schema.Shape != records.ByTerm {
@@ -56,7 +56,8 @@ func firstRunning(r *records.Records, terms *timeline.Regular) int32 {
 		}
 	}
 	// Later than a year, a date is a correction and says nothing of a term's length.
-	for first > 0 && r.Moment.On-terms.Starts[first-1] <= min(longest, 365) {
+	const year, lastWeeks = 365, 14
+	for first > 0 && r.Moment.On-terms.Starts[first-1] <= min(longest+lastWeeks, year) {
 		first--
 	}
 	return first
