@@ -49,9 +49,9 @@ func (o Options) Validate() error {
 	case o.Image == "":
 		return errors.New("the Jobs' image is not set")
 	case o.MaxRuns < 1:
-		return errors.New("the cap on runs must be 1 or more")
+		return errors.New("--max-runs must be 1 or more")
 	case o.PollInterval < time.Second:
-		return errors.New("the poll interval must be 1s or more")
+		return errors.New("--poll-interval must be 1s or more")
 	case o.STSEndpoint != "" && o.STSAudience == "":
 		// A token without an audience is one for the API server.
 		return errors.New("web identity needs an audience")

@@ -83,11 +83,11 @@ type DropoutSelectionSpec struct {
 	// Storage is the bucket that holds the snapshots and receives the results.
 	Storage Storage `json:"storage"`
 
-	// Snapshot says when a snapshot counts as delivered.
+	// Snapshot says when a term's exported files count as complete, and whether new ones start a run.
 	// +optional
 	Snapshot Snapshot `json:"snapshot,omitzero"`
 
-	// Cohort says where the snapshot is and how to read it.
+	// Cohort says where the exported files are and what their columns mean.
 	Cohort spec.Cohort `json:"cohort"`
 
 	// Selection says how the model and the list are chosen.
@@ -159,7 +159,7 @@ type Term struct {
 	At string `json:"at"`
 }
 
-// Snapshot says when a snapshot counts as delivered.
+// Snapshot says when a term's exported files count as complete, and whether new ones start a run.
 type Snapshot struct {
 	// Marker is the key of an object that the export writes last, such as
 	// snapshots/{term}/_SUCCESS. No run starts until it exists.

@@ -19,7 +19,7 @@ type HeldRun struct {
 	// FinishedAt is when it was written.
 	// +optional
 	FinishedAt metav1.Time `json:"finishedAt,omitzero"`
-	// Retrospective is true when the scored students' outcomes were all known already.
+	// Retrospective is true when the list is of a past term, whose students' outcomes are all known.
 	// +optional
 	Retrospective bool `json:"retrospective,omitempty"`
 	// Causes says why it is held, with up to 20 entries.

@@ -118,7 +118,7 @@ type Announcement struct {
 	// List is the published or held list, without its entries.
 	// +optional
 	List *List `json:"list,omitempty"`
-	// Retrospective is true when the scored students' outcomes were all known already.
+	// Retrospective is true when the list is of a past term, whose students' outcomes are all known.
 	// +optional
 	Retrospective bool `json:"retrospective,omitempty"`
 	// Difference compares a held list with the published one.

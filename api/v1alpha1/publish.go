@@ -35,7 +35,8 @@ type Publish struct {
 	// +optional
 	StatusIDs bool `json:"statusIDs,omitempty"`
 
-	// Gates hold a run that falls short, until it is approved.
+	// Gates are limits that a run must meet. One that misses any is held: it is not published until
+	// it is approved.
 	// +optional
 	Gates Gates `json:"gates,omitzero"`
 
@@ -48,7 +49,7 @@ type Publish struct {
 	// +optional
 	Approved []RunID `json:"approved,omitempty"`
 
-	// Pin publishes this run and no other, for as long as it is set.
+	// Pin publishes this run and no other, for as long as it is set. Use it to roll back.
 	// +optional
 	Pin RunID `json:"pin,omitempty"`
 
@@ -62,7 +63,8 @@ type Publish struct {
 
 // Gates are the limits within which a run is published unasked.
 type Gates struct {
-	// MinRecall is the least share of the test rows' dropouts that the model must find.
+	// MinRecall is the least coverage on the test, which is the share of its past dropouts that the
+	// model must list, such as 70%.
 	// +optional
 	MinRecall spec.Percent `json:"minRecall,omitempty"`
 

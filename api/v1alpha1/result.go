@@ -13,7 +13,7 @@ type Result struct {
 	FinishedAt metav1.Time `json:"finishedAt"`
 	// Report is the URI of its report.
 	Report string `json:"report"`
-	// Retrospective is true when the scored students' outcomes were all known already.
+	// Retrospective is true when the list is of a past term, whose students' outcomes are all known.
 	// +optional
 	Retrospective bool `json:"retrospective,omitempty"`
 
@@ -51,7 +51,7 @@ type Choice struct {
 type Group struct {
 	// Name is the group's value of cohort.groupBy.
 	Name string `json:"name"`
-	// Pooled is true for a group too small for a model of its own.
+	// Pooled is true for a group that is too small for a model of its own, and uses that of all groups.
 	// +optional
 	Pooled bool `json:"pooled,omitempty"`
 
@@ -64,9 +64,9 @@ type Test struct {
 	Precision float64 `json:"precision"`
 	// Recall is the share of the dropouts who were listed.
 	Recall float64 `json:"recall"`
-	// F1 is their harmonic mean.
+	// F1 is the harmonic mean of precision and recall.
 	F1 float64 `json:"f1"`
-	// ROCAUC is the area under the ROC curve.
+	// ROCAUC is the chance that a dropout scored higher than a student who stayed. 0.5 is guessing.
 	ROCAUC float64 `json:"rocAuc"`
 	// ListSize is how many students were listed.
 	ListSize int `json:"listSize"`
@@ -76,7 +76,7 @@ type Test struct {
 type List struct {
 	// Size is how many students are listed.
 	Size int `json:"size"`
-	// Roster is how many were scored.
+	// Roster is how many students were scored.
 	Roster int `json:"roster"`
 	// ExpectedCoverage is the share of coming dropouts that the list is expected to hold.
 	ExpectedCoverage float64 `json:"expectedCoverage"`

@@ -121,7 +121,8 @@ type Failure struct {
 	Message string `json:"message"`
 	// Attempts counts the failures in a row.
 	Attempts int32 `json:"attempts"`
-	// RetryAt is when the next attempt starts. Without it, only a change cures the failure.
+	// RetryAt is when the next attempt starts. It is absent when there is none until the spec or the
+	// snapshot changes.
 	// +optional
 	RetryAt *metav1.Time `json:"retryAt,omitempty"`
 	// JobUID identifies the Job that failed, so that it is counted once.

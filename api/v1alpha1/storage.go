@@ -22,7 +22,8 @@ type Storage struct {
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9][A-Za-z0-9._-]{1,61}[A-Za-z0-9]$`
 	Bucket string `json:"bucket"`
 
-	// Region is the bucket's region. Without it, the server is asked.
+	// Region is the bucket's region. Without it, it is taken from an AWS endpoint's name, or the
+	// server is asked.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_-]{1,64}$`
 	// +optional
 	Region string `json:"region,omitempty"`

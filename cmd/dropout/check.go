@@ -16,8 +16,10 @@ import (
 func newCheckCommand() *cobra.Command {
 	var in input
 	cmd := &cobra.Command{
-		Use:     "check (-f MANIFEST | COHORT --label COLUMN --dropout STATUS)",
-		Short:   "Validate a spec and its data, and train nothing",
+		Use:   "check (-f MANIFEST | COHORT --label COLUMN --dropout STATUS)",
+		Short: "Check a manifest and its data, without training",
+		Long: `Read the files as a run would, and make every check that needs no model. It prints how each column
+was read, whether it is learned from, and how many students would be scored.`,
 		Example: "  dropout check -f selection.yaml --source exports",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := in.request(args)

@@ -61,14 +61,14 @@ func newDemoCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "dropout-demo", "the `folder` for the invented records and the results")
-	cmd.Flags().BoolVar(&school, "school", false, "invent a state's secondary schools instead, and run the school study")
+	cmd.Flags().BoolVar(&school, "school", false, "invent a state's secondary schools instead, and use the preset school-study")
 	cmd.Flags().BoolVar(&tables, "tables", false, "also invent courses and dated activity, and make the list for a day of the term")
-	cmd.Flags().StringVar(&on, "on", "", fmt.Sprintf("that `date`, in the term from 2024-09-01 (default %s)", synthetic.CampusDay))
+	cmd.Flags().StringVar(&on, "on", "", fmt.Sprintf("the `date` of that list, within the term that begins on 2024-09-01 (default %s)", synthetic.CampusDay))
 	cmd.MarkFlagsMutuallyExclusive("school", "tables")
 	cmd.MarkFlagsMutuallyExclusive("school", "on")
 	cmd.Flags().UintVar(&students, "students", 0, fmt.Sprintf("how many students to invent (default %d, or %d a year with --school)", demoStudents, demoPupilsPerYear))
 	cmd.Flags().BoolVar(&recordsOnly, "records-only", false, "write the invented records and stop")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest.json in place of the summary")
 	selection.register(cmd)
 	return cmd
 }

@@ -75,9 +75,10 @@ func newInitCommand() *cobra.Command {
 		Short: "Write a manifest for a registrar's files",
 		Long: `Write a manifest for a registrar's files.
 
-Ids, terms and keys are found from the values. What the outcome is, what each status means and which
-columns are personal is yours to say: on a terminal init asks, and the flags answer beforehand.
-A question without an answer becomes a gap in the manifest, which check, run and the API server refuse.`,
+It works out from the values which columns hold the ids and the terms. On a terminal it asks the rest:
+which column says who left, what each status means, and which columns are personal. In a script, give
+the answers as flags. A question without an answer is written under cohort.gaps, and nothing runs until
+you have answered it.`,
 		Example: `  dropout init exports/terms.csv --students exports/students.csv > selection.yaml
   dropout init exports/cohort.csv --label Retained --dropout 0 > selection.yaml
 

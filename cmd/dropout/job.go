@@ -18,7 +18,7 @@ func newJobCommand() *cobra.Command {
 	var terminationLog string
 	cmd := &cobra.Command{
 		Use:     "job",
-		Short:   "Carry out the operator's order, inside a Job",
+		Short:   "Make one run inside a Job; only the operator calls this",
 		Example: "  " + dispatch.OrderVariable + "=... dropout job",
 		Hidden:  true,
 		Args:    cobra.NoArgs,

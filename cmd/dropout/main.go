@@ -48,7 +48,13 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Long: `List the enrolled students whom counsellors should contact: the shortest list that covers
 the share of coming dropouts you want to reach.
 
-Exit codes: 0 done, 1 a fault that may pass, 2 bad input, 3 the list is held.`,
+To start, try "dropout demo". For your own files, use init, check, backtest and run, in that order.
+
+Exit codes:
+  0  done
+  1  something failed that may work next time, such as a bucket that could not be reached
+  2  the manifest, a flag or a file is wrong
+  3  the list is held: it is written, but not published`,
 		Example:       "  dropout demo",
 		SilenceUsage:  true,
 		SilenceErrors: true,

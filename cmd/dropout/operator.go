@@ -54,7 +54,7 @@ HTTP_PROXY, HTTPS_PROXY and NO_PROXY are passed on to the Jobs.`,
 	})
 	flags.StringSliceVar(&options.Namespaces, "namespaces", nil, "the namespaces to serve (default all)")
 	flags.IntVar(&options.MaxRuns, "max-runs", 4, "how many resources may have a Job at work at once")
-	flags.DurationVar(&options.PollInterval, "poll-interval", time.Minute, "the time between looks for a snapshot or a corrected Secret")
+	flags.DurationVar(&options.PollInterval, "poll-interval", time.Minute, "how often to look for a missing snapshot or a corrected Secret")
 	flags.StringSliceVar(&options.AllowedEndpoints, "allowed-endpoints", nil, "the only storage endpoints that resources may name, such as *.example.edu (default any)")
 	flags.BoolVar(&options.AllowLinkLocal, "allow-link-local", false, "admit storage at link-local addresses, where clouds serve a node's credentials")
 	flags.StringVar(&options.STSEndpoint, "sts-endpoint", "", "turn web identity on, with this STS endpoint")

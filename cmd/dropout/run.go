@@ -23,7 +23,8 @@ func newRunCommand() *cobra.Command {
 With a manifest, the snapshot is read from its bucket and the run is written there, with the keys in
 AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. --source and --out put folders in the bucket's place.
 
-The published list only moves forward: a run of an earlier term is written, but not published.`,
+A run of a term before that of the published list is written, but not published. Nor is a run that a
+check or a gate holds. The command then exits with 3.`,
 		Example: `  dropout run -f selection.yaml --source exports
   dropout run cohort.csv --id StudentID --label Status --dropout Withdrawn --unresolved Enrolled --coverage 80%`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -39,7 +40,7 @@ The published list only moves forward: a run of an earlier term is written, but 
 		},
 	}
 	cmd.Flags().StringVar(&in.out, "out", "", "the `folder` to write to (default: the bucket if that is the source, else "+defaultOut+")")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's manifest.json in place of the summary")
 	cmd.Flags().BoolVar(&trial, "no-publish", false, "make a trial: write the run's files, and leave the published list as it is")
 	in.register(cmd)
 	return cmd

@@ -1,7 +1,8 @@
 package spec
 
-// Cohort says where the snapshot is and how to read it. It is flat (one row per student) unless
-// term is set (one row per student and term), or term and history are (term records).
+// Cohort says where the exported files are and what they mean. With term and history, path holds each
+// student's records of each term. With term alone, each of those rows has its own outcome. With
+// neither, the cohort is flat: it has one row for each student.
 type Cohort struct {
 	// Path is the snapshot's key in the bucket: a CSV, TSV, Parquet or xlsx file, or a prefix of
 	// part files ending in "/". "{term}" stands for the schedule's current term.
@@ -24,11 +25,13 @@ type Cohort struct {
 	// +optional
 	Term string `json:"term,omitempty"`
 
-	// Calendar settles what the terms' spelling leaves open.
+	// Calendar gives the terms' order, the optional seasons and the first days, where the terms'
+	// names do not tell them.
 	// +optional
 	Calendar *Calendar `json:"calendar,omitempty"`
 
-	// History makes path a file of term records, from which each student's rows are built.
+	// History says that path holds term records, so that the model learns from each student's past
+	// terms. It may be empty, or name a table of students.
 	// +optional
 	History *History `json:"history,omitempty"`
 
@@ -44,12 +47,13 @@ type Cohort struct {
 	// +optional
 	RegistrationDate string `json:"registrationDate,omitempty"`
 
-	// Roster is a file of the students to score; in a history only its ids are read. Without it
-	// they are the unresolved rows, or the latest term's students.
+	// Roster is a file of the students to score. In a history, only its ids are read. Without it, the
+	// students who are still enrolled in the latest term, or who have no outcome yet, are scored.
 	// +optional
 	Roster string `json:"roster,omitempty"`
 
-	// Test is a file of test rows for a flat cohort, in place of a random fifth.
+	// Test is a file of past students on whom a flat cohort's model is tested. Without it, a random
+	// fifth of the students is set aside for that.
 	// +optional
 	Test string `json:"test,omitempty"`
 
@@ -70,7 +74,8 @@ type Cohort struct {
 	// +optional
 	Categorical []string `json:"categorical,omitempty"`
 
-	// Protected names columns by which the list is audited. They are not learned from.
+	// Protected names traits, such as sex. The report shows how well the list serves each of their
+	// groups, and they are not learned from.
 	// +optional
 	Protected []string `json:"protected,omitempty"`
 
@@ -95,7 +100,7 @@ type Cohort struct {
 	// +optional
 	ExcludeTerms []string `json:"excludeTerms,omitempty"`
 
-	// Checks relaxes the checks that stop or hold a run.
+	// Checks overrules checks that repair, hold or stop a run.
 	// +optional
 	Checks *Checks `json:"checks,omitempty"`
 
@@ -188,8 +193,8 @@ type Outcome struct {
 	// +optional
 	Away []string `json:"away,omitempty"`
 
-	// AbsentTerms is the horizon of a history: a student has left after this many regular terms
-	// with no record and no degree. The default is 2.
+	// AbsentTerms is how many regular terms a student of a history must miss, with no degree, to count
+	// as having left. A term is learned from only once that many more have begun. The default is 2.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=12
 	// +optional
@@ -216,8 +221,8 @@ type Calendar struct {
 	// +optional
 	Seasons []string `json:"seasons,omitempty"`
 
-	// Minor lists the seasons, such as summers, in which absence means nothing. Without minor
-	// and order, they are those with under half the students of the largest.
+	// Minor lists the seasons, such as summers, in which absence means nothing. If neither minor nor
+	// order is set, a season is minor when it never had half as many students as the largest term.
 	// +optional
 	Minor []string `json:"minor,omitempty"`
 
@@ -242,7 +247,8 @@ type History struct {
 	// +optional
 	ID []string `json:"id,omitempty"`
 
-	// Window is how many of a student's latest terms become features. The default is 8.
+	// Window is for how many of a student's latest terms the model sees each value, such as the GPA.
+	// Averages and trends cover all terms. The default is 8.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=24
 	// +optional

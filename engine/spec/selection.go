@@ -13,26 +13,29 @@ const (
 
 // Selection says how the model and the list are chosen.
 type Selection struct {
-	// Preset is the procedure. The default is recommended.
+	// Preset is the procedure for selecting a model. The default is recommended. The other two follow
+	// published studies of a university and of a school network, and are there for comparison.
 	// +optional
 	Preset Preset `json:"preset,omitempty"`
 
-	// Learners replaces the preset's learners.
+	// Learners names the algorithms to try, in place of the preset's.
 	// +kubebuilder:validation:items:Enum=tree;svm;mlp;forest;gbdt-depthwise;gbdt-symmetric;gbdt-leafwise;lasso;naive-bayes
 	// +optional
 	Learners []string `json:"learners,omitempty"`
 
-	// Samplers replaces the preset's samplers.
+	// Samplers names the ways to even out leavers and stayers before training, in place of the
+	// preset's. Each is tried with each learner.
 	// +kubebuilder:validation:items:Enum=none;smote;borderline-smote;adasyn;undersample;smote-under;rose
 	// +optional
 	Samplers []string `json:"samplers,omitempty"`
 
-	// Grids replaces a learner's grid. Every combination of the values is tried.
+	// Grids lists the values to try for a learner's parameters, such as {mlp: {width: [32, 64]}}.
+	// Every combination of the values is tried.
 	// +optional
 	Grids map[string]Grid `json:"grids,omitempty"`
 
-	// Coverage is the share of coming dropouts that the list should hold. Without it, it is
-	// derived from validation.
+	// Coverage is the share of coming dropouts that the list should hold, such as 80%. Without it
+	// and a capacity, the preset chooses one from how the models did on past students.
 	// +optional
 	Coverage Percent `json:"coverage,omitempty"`
 
@@ -42,7 +45,7 @@ type Selection struct {
 	Confidence Percent `json:"confidence,omitempty"`
 
 	// Capacity is the longest list that counsellors can take, as a count or a share of the roster.
-	// It wins over coverage.
+	// If the coverage needs a longer list, the list is cut to this length.
 	// +optional
 	Capacity Capacity `json:"capacity,omitempty"`
 
@@ -62,7 +65,7 @@ type Selection struct {
 	// +optional
 	CompareWith *OfficeRule `json:"compareWith,omitempty"`
 
-	// Seed fixes every random choice.
+	// Seed is the number from which every random choice follows, so the same seed gives the same list.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	Seed int64 `json:"seed,omitempty"`

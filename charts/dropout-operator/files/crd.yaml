@@ -84,7 +84,8 @@ spec:
             description: Spec says when to run, on which data, and what to publish.
             properties:
               cohort:
-                description: Cohort says where the snapshot is and how to read it.
+                description: Cohort says where the exported files are and what their
+                  columns mean.
                 properties:
                   aliases:
                     additionalProperties:
@@ -93,13 +94,14 @@ spec:
                       that this spec and earlier runs use.
                     type: object
                   calendar:
-                    description: Calendar settles what the terms' spelling leaves
-                      open.
+                    description: |-
+                      Calendar gives the terms' order, the optional seasons and the first days, where the terms'
+                      names do not tell them.
                     properties:
                       minor:
                         description: |-
-                          Minor lists the seasons, such as summers, in which absence means nothing. Without minor
-                          and order, they are those with under half the students of the largest.
+                          Minor lists the seasons, such as summers, in which absence means nothing. If neither minor nor
+                          order is set, a season is minor when it never had half as many students as the largest term.
                         items:
                           type: string
                         type: array
@@ -144,7 +146,8 @@ spec:
                       type: string
                     type: array
                   checks:
-                    description: Checks relaxes the checks that stop or hold a run.
+                    description: Checks overrules checks that repair, hold or stop
+                      a run.
                     properties:
                       allowColumns:
                         description: |-
@@ -241,8 +244,9 @@ spec:
                       values each get a model and a list.
                     type: string
                   history:
-                    description: History makes path a file of term records, from which
-                      each student's rows are built.
+                    description: |-
+                      History says that path holds term records, so that the model learns from each student's past
+                      terms. It may be empty, or name a table of students.
                     properties:
                       id:
                         description: ID names the student table's id columns, in the
@@ -262,8 +266,9 @@ spec:
                           joined on the id columns.
                         type: string
                       window:
-                        description: Window is how many of a student's latest terms
-                          become features. The default is 8.
+                        description: |-
+                          Window is for how many of a student's latest terms the model sees each value, such as the GPA.
+                          Averages and trends cover all terms. The default is 8.
                         format: int32
                         maximum: 24
                         minimum: 1
@@ -317,8 +322,8 @@ spec:
                     properties:
                       absentTerms:
                         description: |-
-                          AbsentTerms is the horizon of a history: a student has left after this many regular terms
-                          with no record and no degree. The default is 2.
+                          AbsentTerms is how many regular terms a student of a history must miss, with no degree, to count
+                          as having left. A term is learned from only once that many more have begun. The default is 2.
                         format: int32
                         maximum: 12
                         minimum: 1
@@ -383,8 +388,9 @@ spec:
                     minLength: 1
                     type: string
                   protected:
-                    description: Protected names columns by which the list is audited.
-                      They are not learned from.
+                    description: |-
+                      Protected names traits, such as sex. The report shows how well the list serves each of their
+                      groups, and they are not learned from.
                     items:
                       type: string
                     type: array
@@ -395,8 +401,8 @@ spec:
                     type: string
                   roster:
                     description: |-
-                      Roster is a file of the students to score; in a history only its ids are read. Without it
-                      they are the unresolved rows, or the latest term's students.
+                      Roster is a file of the students to score. In a history, only its ids are read. Without it, the
+                      students who are still enrolled in the latest term, or who have no outcome yet, are scored.
                     type: string
                   rowKey:
                     description: RowKey names the columns that tell one student's
@@ -493,8 +499,9 @@ spec:
                       or its year when calendar.seasonColumn is set.
                     type: string
                   test:
-                    description: Test is a file of test rows for a flat cohort, in
-                      place of a random fifth.
+                    description: |-
+                      Test is a file of past students on whom a flat cohort's model is tested. Without it, a random
+                      fifth of the students is set aside for that.
                     type: string
                   trainFrom:
                     description: TrainFrom is the earliest term to learn from.
@@ -1706,7 +1713,9 @@ spec:
                     pattern: ^([a-z0-9-]+/)?[a-z0-9.-]+$
                     type: string
                   gates:
-                    description: Gates hold a run that falls short, until it is approved.
+                    description: |-
+                      Gates are limits that a run must meet. One that misses any is held: it is not published until
+                      it is approved.
                     properties:
                       maxCoverageGap:
                         description: |-
@@ -1737,8 +1746,9 @@ spec:
                           ?%$
                         type: string
                       minRecall:
-                        description: MinRecall is the least share of the test rows'
-                          dropouts that the model must find.
+                        description: |-
+                          MinRecall is the least coverage on the test, which is the share of its past dropouts that the
+                          model must list, such as 70%.
                         maxLength: 16
                         pattern: ^(100(\.0+)?|[1-9][0-9]?(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)
                           ?%$
@@ -1754,7 +1764,7 @@ spec:
                     type: integer
                   pin:
                     description: Pin publishes this run and no other, for as long
-                      as it is set.
+                      as it is set. Use it to roll back.
                     maxLength: 128
                     pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
                     type: string
@@ -1850,7 +1860,7 @@ spec:
                   capacity:
                     description: |-
                       Capacity is the longest list that counsellors can take, as a count or a share of the roster.
-                      It wins over coverage.
+                      If the coverage needs a longer list, the list is cut to this length.
                     x-kubernetes-int-or-string: true
                   compareLists:
                     description: CompareLists refits every candidate to report how
@@ -1899,8 +1909,8 @@ spec:
                     type: string
                   coverage:
                     description: |-
-                      Coverage is the share of coming dropouts that the list should hold. Without it, it is
-                      derived from validation.
+                      Coverage is the share of coming dropouts that the list should hold, such as 80%. Without it
+                      and a capacity, the preset chooses one from how the models did on past students.
                     maxLength: 16
                     pattern: ^(100(\.0+)?|[1-9][0-9]?(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)
                       ?%$
@@ -1913,11 +1923,13 @@ spec:
                         type: array
                       description: Grid lists the values to try for each parameter.
                       type: object
-                    description: Grids replaces a learner's grid. Every combination
-                      of the values is tried.
+                    description: |-
+                      Grids lists the values to try for a learner's parameters, such as {mlp: {width: [32, 64]}}.
+                      Every combination of the values is tried.
                     type: object
                   learners:
-                    description: Learners replaces the preset's learners.
+                    description: Learners names the algorithms to try, in place of
+                      the preset's.
                     items:
                       enum:
                       - tree
@@ -1938,7 +1950,9 @@ spec:
                       a share of the list, and never takes more than half of the list. The default is no draw.
                     x-kubernetes-int-or-string: true
                   preset:
-                    description: Preset is the procedure. The default is recommended.
+                    description: |-
+                      Preset is the procedure for selecting a model. The default is recommended. The other two follow
+                      published studies of a university and of a school network, and are there for comparison.
                     enum:
                     - recommended
                     - university-study
@@ -1999,7 +2013,9 @@ spec:
                     minimum: 1
                     type: integer
                   samplers:
-                    description: Samplers replaces the preset's samplers.
+                    description: |-
+                      Samplers names the ways to even out leavers and stayers before training, in place of the
+                      preset's. Each is tried with each learner.
                     items:
                       enum:
                       - none
@@ -2012,13 +2028,15 @@ spec:
                       type: string
                     type: array
                   seed:
-                    description: Seed fixes every random choice.
+                    description: Seed is the number from which every random choice
+                      follows, so the same seed gives the same list.
                     format: int64
                     minimum: 0
                     type: integer
                 type: object
               snapshot:
-                description: Snapshot says when a snapshot counts as delivered.
+                description: Snapshot says when a term's exported files count as complete,
+                  and whether new ones start a run.
                 properties:
                   marker:
                     description: |-
@@ -2079,8 +2097,9 @@ spec:
                       on servers known to take it in the host name.
                     type: boolean
                   region:
-                    description: Region is the bucket's region. Without it, the server
-                      is asked.
+                    description: |-
+                      Region is the bucket's region. Without it, it is taken from an AWS endpoint's name, or the
+                      server is asked.
                     pattern: ^[A-Za-z0-9_-]{1,64}$
                     type: string
                   secretRef:
@@ -2270,8 +2289,8 @@ spec:
                           description: Name is the group's value of cohort.groupBy.
                           type: string
                         pooled:
-                          description: Pooled is true for a group too small for a
-                            model of its own.
+                          description: Pooled is true for a group that is too small
+                            for a model of its own, and uses that of all groups.
                           type: boolean
                         targetCoverage:
                           description: TargetCoverage is the share of coming dropouts
@@ -2282,7 +2301,8 @@ spec:
                             no part in choosing it.
                           properties:
                             f1:
-                              description: F1 is their harmonic mean.
+                              description: F1 is the harmonic mean of precision and
+                                recall.
                               type: number
                             listSize:
                               description: ListSize is how many students were listed.
@@ -2296,7 +2316,8 @@ spec:
                                 were listed.
                               type: number
                             rocAuc:
-                              description: ROCAUC is the area under the ROC curve.
+                              description: ROCAUC is the chance that a dropout scored
+                                higher than a student who stayed. 0.5 is guessing.
                               type: number
                           required:
                           - f1
@@ -2365,7 +2386,7 @@ spec:
                           that the list is expected to hold.
                         type: number
                       roster:
-                        description: Roster is how many were scored.
+                        description: Roster is how many students were scored.
                         type: integer
                       sha256:
                         description: SHA256 is that file's digest.
@@ -2390,8 +2411,8 @@ spec:
                     description: Report is the URI of its report.
                     type: string
                   retrospective:
-                    description: Retrospective is true when the scored students' outcomes
-                      were all known already.
+                    description: Retrospective is true when the list is of a past
+                      term, whose students' outcomes are all known.
                     type: boolean
                   run:
                     description: Run is the run's id.
@@ -2408,7 +2429,7 @@ spec:
                       part in choosing it.
                     properties:
                       f1:
-                        description: F1 is their harmonic mean.
+                        description: F1 is the harmonic mean of precision and recall.
                         type: number
                       listSize:
                         description: ListSize is how many students were listed.
@@ -2422,7 +2443,8 @@ spec:
                           listed.
                         type: number
                       rocAuc:
-                        description: ROCAUC is the area under the ROC curve.
+                        description: ROCAUC is the chance that a dropout scored higher
+                          than a student who stayed. 0.5 is guessing.
                         type: number
                     required:
                     - f1
@@ -2442,7 +2464,7 @@ spec:
                         happened.
                       properties:
                         f1:
-                          description: F1 is their harmonic mean.
+                          description: F1 is the harmonic mean of precision and recall.
                           type: number
                         listSize:
                           description: ListSize is how many students were listed.
@@ -2456,7 +2478,8 @@ spec:
                             listed.
                           type: number
                         rocAuc:
-                          description: ROCAUC is the area under the ROC curve.
+                          description: ROCAUC is the chance that a dropout scored
+                            higher than a student who stayed. 0.5 is guessing.
                           type: number
                         run:
                           description: Run is that list's run.
@@ -2509,8 +2532,9 @@ spec:
                     description: Reason is the kind of failure.
                     type: string
                   retryAt:
-                    description: RetryAt is when the next attempt starts. Without
-                      it, only a change cures the failure.
+                    description: |-
+                      RetryAt is when the next attempt starts. It is absent when there is none until the spec or the
+                      snapshot changes.
                     format: date-time
                     type: string
                   run:
@@ -2605,8 +2629,8 @@ spec:
                           description: Name is the group's value of cohort.groupBy.
                           type: string
                         pooled:
-                          description: Pooled is true for a group too small for a
-                            model of its own.
+                          description: Pooled is true for a group that is too small
+                            for a model of its own, and uses that of all groups.
                           type: boolean
                         targetCoverage:
                           description: TargetCoverage is the share of coming dropouts
@@ -2617,7 +2641,8 @@ spec:
                             no part in choosing it.
                           properties:
                             f1:
-                              description: F1 is their harmonic mean.
+                              description: F1 is the harmonic mean of precision and
+                                recall.
                               type: number
                             listSize:
                               description: ListSize is how many students were listed.
@@ -2631,7 +2656,8 @@ spec:
                                 were listed.
                               type: number
                             rocAuc:
-                              description: ROCAUC is the area under the ROC curve.
+                              description: ROCAUC is the chance that a dropout scored
+                                higher than a student who stayed. 0.5 is guessing.
                               type: number
                           required:
                           - f1
@@ -2700,7 +2726,7 @@ spec:
                           that the list is expected to hold.
                         type: number
                       roster:
-                        description: Roster is how many were scored.
+                        description: Roster is how many students were scored.
                         type: integer
                       sha256:
                         description: SHA256 is that file's digest.
@@ -2728,8 +2754,8 @@ spec:
                     description: Report is the URI of its report.
                     type: string
                   retrospective:
-                    description: Retrospective is true when the scored students' outcomes
-                      were all known already.
+                    description: Retrospective is true when the list is of a past
+                      term, whose students' outcomes are all known.
                     type: boolean
                   run:
                     description: Run is the id to add to publish.approved.
@@ -2750,7 +2776,7 @@ spec:
                       part in choosing it.
                     properties:
                       f1:
-                        description: F1 is their harmonic mean.
+                        description: F1 is the harmonic mean of precision and recall.
                         type: number
                       listSize:
                         description: ListSize is how many students were listed.
@@ -2764,7 +2790,8 @@ spec:
                           listed.
                         type: number
                       rocAuc:
-                        description: ROCAUC is the area under the ROC curve.
+                        description: ROCAUC is the chance that a dropout scored higher
+                          than a student who stayed. 0.5 is guessing.
                         type: number
                     required:
                     - f1
@@ -2998,7 +3025,7 @@ spec:
                                   dropouts that the list is expected to hold.
                                 type: number
                               roster:
-                                description: Roster is how many were scored.
+                                description: Roster is how many students were scored.
                                 type: integer
                               sha256:
                                 description: SHA256 is that file's digest.
@@ -3028,8 +3055,8 @@ spec:
                             description: Report is the URI of the run's report.
                             type: string
                           retrospective:
-                            description: Retrospective is true when the scored students'
-                              outcomes were all known already.
+                            description: Retrospective is true when the list is of
+                              a past term, whose students' outcomes are all known.
                             type: boolean
                           run:
                             description: Run is the run that it is about.

@@ -27,7 +27,7 @@ func (d Data) longAbsences() (f Findings) {
 		fitting = min(longestHorizon, back[len(back)*3/4]+1)
 	}
 	if fitting > 0 {
-		f.add(spec.CheckLongAbsences, true, "%.0f%% of those who count as having left came back later, so the model would learn who takes a break. "+
+		f.add(spec.CheckLongAbsences, true, "%.0f%% of those who count as having left came back later, so the model would learn who takes a break, and not who drops out. "+
 			"Set cohort.outcome.absentTerms to %d, or name the statuses of approved leave in cohort.outcome.away.", 100*returned, fitting)
 	}
 	return f

@@ -30,7 +30,7 @@ func (d Data) ranges() (ranges map[string]Range, f Findings) {
 		ranges[feature.Name] = seen
 	}
 	if len(outside) > 0 {
-		f.add(spec.CheckOutsideTraining, true, "Most of the roster lies outside what training saw in %s. Look for a change of scale or coding, or exclude the columns.%s",
+		f.add(spec.CheckOutsideTraining, true, "Most of the roster has values that training hardly saw in %s. Look for a change of scale or coding, or exclude the columns.%s",
 			badinput.Quoted(slices.Compact(outside)), unlikeTraining(d.Records.Schema.Shape))
 	}
 	return ranges, f

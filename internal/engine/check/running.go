@@ -50,7 +50,7 @@ func (d Data) runningFigures() (flaws Flaws) {
 				continue
 			}
 			if near := d.misfit(c, other, short); near <= followsRecord && d.misfit(c, other, long) >= max(driftsAway*near, followsRecord) {
-				evidence := fmt.Sprintf("it follows %q as a student's terms go by", other.Name)
+				evidence := fmt.Sprintf("it is kept up to date with %q as a student's terms go by", other.Name)
 				flaws = append(flaws, Flaw{Check: spec.CheckShiftedColumns, Column: c.Name, Evidence: evidence, Repair: LeaveOut})
 			}
 		}

@@ -100,7 +100,7 @@ func (q Request) moment(t *timeline.Timeline, events, own dayCounts) (*Moment, i
 	} else if q.AsOf != "" {
 		asOf := t.Index(q.AsOf)
 		if asOf < 0 {
-			return nil, 0, badinput.Errorf("%s has no term %q to be as of: its terms run from %s to %s", t.File, q.AsOf, t.Names[0], t.Names[t.Last()])
+			return nil, 0, badinput.Errorf("%s has no term %q, which --as-of names: its terms run from %s to %s", t.File, q.AsOf, t.Names[0], t.Names[t.Last()])
 		} else if dataset.Missing(t.FirstDays[asOf]) {
 			return nil, 0, t.Startless(asOf)
 		}

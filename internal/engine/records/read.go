@@ -127,7 +127,7 @@ func (q Request) readAsOf(ctx context.Context) (*Sheet, map[string]bool, error) 
 	}
 	asOf := t.Index(last)
 	if asOf < 0 {
-		return nil, nil, badinput.Errorf("%s has no term %q to be as of: its terms run from %s to %s", keys.Name, last, t.Names[0], t.Names[t.Last()])
+		return nil, nil, badinput.Errorf("%s has no term %q, which --as-of names: its terms run from %s to %s", keys.Name, last, t.Names[0], t.Names[t.Last()])
 	}
 	continuing := map[string]bool{}
 	for row, term := range terms {

@@ -87,10 +87,10 @@ func (equalCoverage) pick(candidates []*candidate, coverage float64, problem *Pr
 	leader := best(candidates, shortness(coverage))
 	share := func(c *candidate) string { return summary.Percent(metric.Pool(c.folds).ShareAt(c.threshold)) }
 	if kept := madeOf(candidates, problem.Incumbent); kept != nil && kept != leader && !clearlyShorter(leader, kept, coverage) {
-		return kept, fmt.Sprintf("It is last term's recipe, and no candidate clearly beat it: in validation it listed %s of the students for %s coverage, and %s listed %s.",
+		return kept, fmt.Sprintf("It was selected last term too, and no candidate clearly beat it: in validation it listed %s of the students for %s coverage, and %s listed %s.",
 			share(kept), summary.Percent(coverage), leader.name, share(leader))
 	}
-	return leader, fmt.Sprintf("No candidate had shorter lists around %s coverage: in validation it listed %s of the students.",
+	return leader, fmt.Sprintf("No other candidate reached about %s coverage with shorter lists. In validation, this one listed %s of the students.",
 		summary.Percent(coverage), share(leader))
 }
 

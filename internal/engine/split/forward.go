@@ -113,7 +113,7 @@ func (p planner) testOnlyForward(inSeason []block, seed uint64) (Plan, bool) {
 	}
 	plan := Plan{Test: p.split(blocks[0])}
 	plan.Folds = p.folds(plan.Test.Train, seed)
-	plan.Description = fmt.Sprintf("Tested on %s. The terms before are too few to validate on later ones, so five folds of their students validate", p.name(blocks[0]))
+	plan.Description = fmt.Sprintf("Tested on %s. There are too few earlier terms to validate term by term, so their students were split at random into five folds", p.name(blocks[0]))
 
 	seasonal := slices.Clone(plan.Folds)
 	for i, fold := range seasonal {
@@ -142,7 +142,7 @@ func (c students) yearByYear(rows []int32, seed uint64) (Plan, bool) {
 			plan.Forecasts = append(plan.Forecasts, dataset.Filter(plan.Test.Eval, func(row int32) bool { return c.Term[row] == term }))
 		}
 		plan.Folds = c.folds(plan.Test.Train, seed)
-		plan.Description = fmt.Sprintf("Five stratified folds of the earlier terms validate, and each of %s is a test.", p.name(later))
+		plan.Description = fmt.Sprintf("Validated on five random folds of the earlier terms, and tested on each of %s.", p.name(later))
 		return plan, true
 	}
 	return Plan{}, false

@@ -71,7 +71,7 @@ func New(l *label.Labels, rows []int32, m Method, seed uint64) (Plan, error) {
 	}
 	plan := c.random(rows, seed)
 	if m != Random && c.Timeline.Calendar != nil {
-		plan.Description += " The terms with known outcomes are too few to test on a later one, so the figures may flatter."
+		plan.Description += " The terms with known outcomes are too few to test on a later one, so the figures may be too good."
 	}
 	return plan, nil
 }
@@ -122,7 +122,7 @@ func (c students) random(rows []int32, seed uint64) Plan {
 	return Plan{
 		Folds:       c.folds(sides[0], seed),
 		Test:        Split{Train: sides[0], Eval: sides[1]},
-		Description: "A random fifth of the students is the test, and five stratified folds of the others validate.",
+		Description: "Tested on a random fifth of the students, and validated on five random folds of the others.",
 	}
 }
 
@@ -155,6 +155,6 @@ func (c students) planAroundTestFile(rows []int32, seed uint64) (Plan, error) {
 	}
 	return Plan{
 		Folds: c.folds(test.Train, seed), Test: test,
-		Description: fmt.Sprintf("The %d rows of the test file are the test, and five stratified folds of the others validate.", len(test.Eval)),
+		Description: fmt.Sprintf("Tested on the %d rows of the test file, and validated on five random folds of the others.", len(test.Eval)),
 	}, c.requireBothOutcomes(test.Eval, 1, "the rows of cohort.test")
 }
