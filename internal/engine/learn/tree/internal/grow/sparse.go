@@ -18,11 +18,18 @@ type sparseRows struct {
 	order []int32
 }
 
+// cachedLines is how much of a histogram stays in the first-level cache.
+const cachedLines = 512
+
 // prefersSparse reports whether sparse rows of all columns are less work than dense rows of count
 // columns, and fit their integers.
 func (d *Data) prefersSparse(count int) bool {
 	slots := d.cells + d.Rows*kernel.SlotStep/2
-	return slots < d.Rows*roundUp(count, kernel.Lanes) && slots < math.MaxInt32 && (d.whole.lines+1)*kernel.Lanes <= math.MaxUint16
+	work := slots
+	if d.whole.lines > cachedLines { // dense rows go block by block, and do not suffer from that
+		work += slots / 3
+	}
+	return work < d.Rows*roundUp(count, kernel.Lanes) && slots < math.MaxInt32 && (d.whole.lines+1)*kernel.Lanes <= math.MaxUint16
 }
 
 func (d *Data) newSparseRows() *sparseRows {
