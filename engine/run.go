@@ -61,17 +61,6 @@ func (s *Study) Run(ctx context.Context) (*Result, error) {
 	return result, s.explain(ctx, list, result.Summary.Selections())
 }
 
-// RunShard runs one of count equal shares of the tasks into the request's Checkpoints. A share is
-// contiguous, so that the samplers of a fold mostly share one search for neighbours.
-func (s *Study) RunShard(ctx context.Context, index, count int) error {
-	ctx = parallel.WithThreads(ctx, s.threads)
-	first, end := s.Tasks()*index/count, s.Tasks()*(index+1)/count
-	tasks := selection.Tasks{Checkpoints: s.request.Checkpoints, Done: newMeter(s.request.Progress, Validating, s.Tasks()).taskDone}
-	return s.eachProblem(ctx, func(u *unit, seed, offset int) error {
-		return s.procedure.Prevalidate(ctx, u.problems[seed], tasks, first-offset, end-offset)
-	})
-}
-
 // eachProblem calls do for every unit and seed, with the number of tasks before that problem's.
 func (s *Study) eachProblem(ctx context.Context, do func(u *unit, seed, offset int) error) error {
 	var calls []func() error

@@ -21,6 +21,9 @@ type Learner struct {
 	// every parameter, in range, and train holds both outcomes.
 	Fit func(ctx context.Context, train *dataset.Dataset, settings []Setting, seed uint64) ([]Model, error)
 
+	// Shares reports whether two settings share most of their work. Nil means that all do.
+	Shares func(a, b Setting) bool
+
 	// Decode reads what json.Marshal wrote of a model. The bytes may be damaged: a model that it
 	// returns is safe to use on any matrix whose columns have the given Levels.
 	Decode func(data []byte, levels []int) (Model, error)

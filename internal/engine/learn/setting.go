@@ -79,3 +79,18 @@ func combine(settings []Setting, name string, values []float64) []Setting {
 	}
 	return combined
 }
+
+// Equal reports whether two settings have the same values.
+func (s Setting) Equal(other Setting) bool { return maps.Equal(s, other) }
+
+// Families groups settings so that fitting each group by itself repeats little work.
+func (l Learner) Families(settings []Setting) (families [][]Setting) {
+	for _, setting := range settings {
+		at := slices.IndexFunc(families, func(family []Setting) bool { return l.Shares == nil || l.Shares(family[0], setting) })
+		if at < 0 {
+			at, families = len(families), append(families, nil)
+		}
+		families[at] = append(families[at], setting)
+	}
+	return families
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/model"
-	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/learn"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
@@ -23,7 +22,8 @@ type refit struct {
 }
 
 // refit fits every recipe of the candidates once.
-func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, part split.Split, candidates []*candidate, seed uint64) (*refit, error) {
+func (p *Procedure) refit(ctx context.Context, at stage, part split.Split, candidates []*candidate) (*refit, error) {
+	c, seed := at.problem.Cohort, at.problem.seedFor(at.index)
 	rows, err := p.encode(c, part)
 	if err != nil {
 		return nil, err
@@ -51,11 +51,19 @@ func (p *Procedure) refit(ctx context.Context, c *cohort.Cohort, part split.Spli
 			if !uses(part) {
 				return nil
 			}
-			models, err := part.learner.Fit(ctx, train, []learn.Setting{part.setting}, seed)
+			learner := p.learners[slices.IndexFunc(p.learners, func(t tuning) bool { return t.Name == part.learner.Name })]
+			fitted, err := at.savedModel(ctx, learner, part.setting, rows.dictionary)
 			if err != nil {
-				return fmt.Errorf("refitting %s: %w", part.name(), err)
+				return err
 			}
-			r.models[i], r.rowScores[i] = models[0], models[0].Score(rows.holdout)
+			if fitted == nil {
+				models, err := learner.Fit(ctx, train, []learn.Setting{part.setting}, seed)
+				if err != nil {
+					return fmt.Errorf("refitting %s: %w", part.name(), err)
+				}
+				fitted = models[0]
+			}
+			r.models[i], r.rowScores[i] = fitted, fitted.Score(rows.holdout)
 			return nil
 		})
 	})

@@ -50,7 +50,7 @@ func (p *Procedure) Select(ctx context.Context, problem *Problem, tasks Tasks) (
 	}
 	choice := p.choose(trials, problem) // steps 3 to 5
 	// 6. The winner is refitted, and tested once beside the candidate with the highest F1.
-	return p.test(ctx, problem, choice)
+	return p.test(ctx, problem, choice, tasks)
 }
 
 func (p *Procedure) choose(trials *trials, problem *Problem) *choice {

@@ -1,9 +1,7 @@
 package selection
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
 	"math"
 	"slices"
@@ -17,12 +15,6 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/sample"
 	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
-
-// Checkpoints keeps finished tasks, so that another attempt or another shard need not repeat them.
-type Checkpoints interface {
-	Load(ctx context.Context, key string) (data []byte, found bool, err error)
-	Save(ctx context.Context, key string, data []byte) error
-}
 
 // Tasks is how the validation's tasks are run. A task fits every learner on one fold under one
 // sampler; tasks do not depend on each other.
@@ -59,7 +51,7 @@ func (p *Procedure) runTasks(ctx context.Context, problem *Problem, tasks Tasks,
 				if err != nil {
 					return nil, err
 				}
-				return p.runTask(ctx, rows, p.samplers[s], problem.seedFor(f))
+				return p.runTask(ctx, rows, p.samplers[s], p.stage(problem, f, tasks))
 			})
 			if err != nil {
 				return err
@@ -73,34 +65,27 @@ func (p *Procedure) runTasks(ctx context.Context, problem *Problem, tasks Tasks,
 	})
 }
 
-// once runs a task unless it has a checkpoint. A checkpoint that does not decode is made again.
+// once runs a task unless it has a checkpoint.
 func (t Tasks) once(ctx context.Context, key string, run func() (*taskResult, error)) (*taskResult, error) {
-	if t.Checkpoints == nil {
-		return run()
-	}
-	data, found, err := t.Checkpoints.Load(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	if result := new(taskResult); found && gob.NewDecoder(bytes.NewReader(data)).Decode(result) == nil {
-		return result, nil
+	if result, err := load[taskResult](ctx, t.Checkpoints, key); result != nil || err != nil {
+		return result, err
 	}
 	result, err := run()
 	if err != nil {
 		return nil, err
 	}
-	var saved bytes.Buffer
-	if err := gob.NewEncoder(&saved).Encode(result); err != nil {
-		return nil, err
-	}
-	return result, t.Checkpoints.Save(ctx, key, saved.Bytes())
+	return result, save(ctx, t.Checkpoints, key, result)
 }
 
-// runTask records a sampler's or learner's failure and goes on. Only cancellation is an error.
-func (p *Procedure) runTask(ctx context.Context, fold *encoded, sampler sample.Sampler, seed uint64) (*taskResult, error) {
+// runTask records a sampler's or learner's failure and goes on. Only cancellation and storage give errors.
+func (p *Procedure) runTask(ctx context.Context, fold *encoded, sampler sample.Sampler, at stage) (*taskResult, error) {
+	seed := at.problem.seedFor(at.index)
 	train, notes, unsampled := sampler.Resample(ctx, fold.train, seed)
 	result := &taskResult{Notes: notes, Scores: make([][][]float64, len(p.learners)), Failures: make([]string, len(p.learners))}
-	return result, parallel.For(ctx, len(p.learners), func(i int) error {
+	return result, parallel.For(ctx, len(p.learners), func(i int) (err error) {
+		if result.Scores[i], err = at.savedScores(ctx, p.learners[i]); result.Scores[i] != nil || err != nil {
+			return err
+		}
 		failure := unsampled
 		if failure == nil {
 			result.Scores[i], failure = p.learners[i].scores(ctx, train, fold.holdout, seed)

@@ -5,24 +5,20 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
-	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 )
 
 // test refits the choice and judges it beside the baseline. Nothing here changes the choice.
-func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice) (*Result, error) {
+func (p *Procedure) test(ctx context.Context, problem *Problem, c *choice, tasks Tasks) (*Result, error) {
 	plan := problem.Plan
 	compared := []*candidate{c.selected, c.highestF1}
 	if !problem.TestOnly && (p.compareLists || len(plan.Forecasts) > 0) {
 		compared = c.candidates
 	}
 	// The published model is the last of these fits.
-	splits, fitted := []split.Split{plan.Test}, [][]*candidate{compared}
-	if p.refitOnAll && !problem.TestOnly {
-		splits, fitted = append(splits, split.Split{Train: problem.Rows}), append(fitted, []*candidate{c.selected})
-	}
+	splits, fitted := p.refitSplits(problem), [][]*candidate{compared, {c.selected}}
 	refits := make([]*refit, len(splits))
 	err := parallel.For(ctx, len(splits), func(i int) (err error) {
-		refits[i], err = p.refit(ctx, problem.Cohort, splits[i], fitted[i], problem.seedFor(len(plan.Folds)+i))
+		refits[i], err = p.refit(ctx, p.stage(problem, len(plan.Folds)+i, tasks), splits[i], fitted[i])
 		return err
 	})
 	if err != nil {

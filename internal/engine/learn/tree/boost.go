@@ -82,5 +82,6 @@ func boostedLearner(name string, bin grow.Binner, parameters []learn.Parameter, 
 			return models, nil
 		})
 	}
-	return learn.Learner{Name: name, Parameters: parameters, Fit: fit, Decode: decoder(true)}
+	shares := func(a, b learn.Setting) bool { return rulesOf(a) == rulesOf(b) }
+	return learn.Learner{Name: name, Parameters: parameters, Fit: fit, Shares: shares, Decode: decoder(true)}
 }
