@@ -11,6 +11,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/radix"
 )
 
 const (
@@ -131,7 +132,7 @@ func shares(counts []int) (each []float64, sum float64) {
 // present returns the values that are not missing, sorted.
 func present(values []float32) []float32 {
 	sorted := slices.DeleteFunc(slices.Clone(values), dataset.Missing)
-	slices.Sort(sorted)
+	radix.Sort(sorted)
 	return sorted
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
+	"github.com/dropout-operator/dropout-operator/internal/engine/radix"
 )
 
 // leastLift is how many times as often as all students those with a value must have left.
@@ -76,7 +77,7 @@ func markedLevels(feature dataset.Feature, values []float32, left []bool, rows [
 func markedTails(feature dataset.Feature, values []float32, left []bool, rows []int32, rate float64) model.Mark {
 	sorted := func(ofLeavers bool) []float32 {
 		own := dataset.Gather(values, dataset.Filter(rows, func(row int32) bool { return left[row] == ofLeavers && !dataset.Missing(values[row]) }))
-		slices.Sort(own)
+		radix.Sort(own)
 		return own
 	}
 	leavers, stayers := sorted(true), sorted(false)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/internal/engine/radix"
 )
 
 // Scored is the scores of those who left and of those who stayed, each ascending.
@@ -37,8 +38,8 @@ func Pool(parts []Scored) Scored {
 }
 
 func (s Scored) sorted() Scored {
-	slices.Sort(s.Left)
-	slices.Sort(s.Stayed)
+	radix.Sort(s.Left)
+	radix.Sort(s.Stayed)
 	return s
 }
 
@@ -48,7 +49,7 @@ func (s Scored) Len() int { return len(s.Left) + len(s.Stayed) }
 // Descending returns all scores, the highest first.
 func (s Scored) Descending() []float64 {
 	scores := slices.Concat(s.Left, s.Stayed)
-	slices.Sort(scores)
+	radix.Sort(scores)
 	slices.Reverse(scores)
 	return scores
 }

@@ -3,6 +3,8 @@ package metric
 import (
 	"math"
 	"slices"
+
+	"github.com/dropout-operator/dropout-operator/internal/engine/radix"
 )
 
 // Jaccard is the share of those on either list who are on both. Two empty lists are the same.
@@ -50,7 +52,7 @@ func PSI(then, now []float64) float64 {
 // tenths returns the ascending upper edges of all bins but the last.
 func tenths(values []float64) []float64 {
 	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	slices.Sort(sorted)
+	radix.Sort(sorted)
 	var edges []float64
 	for tenth := 1; tenth < 10 && len(sorted) > 0; tenth++ {
 		edge := sorted[(tenth*len(sorted)-1)/10]

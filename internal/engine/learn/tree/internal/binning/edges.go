@@ -2,10 +2,10 @@ package binning
 
 import (
 	"math"
-	"math/bits"
 	"math/rand/v2"
 
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
+	"github.com/dropout-operator/dropout-operator/internal/engine/radix"
 )
 
 // maxSample is the most values that edges are found from.
@@ -65,7 +65,7 @@ func distinct(values []float32) (runs []run, rows int) {
 			keys = append(keys, keyOf(v))
 		}
 	}
-	keys = radixSort(keys)
+	keys = radix.Sorted(keys)
 	start := 0
 	for i, key := range keys {
 		if i+1 == len(keys) || keys[i+1] != key {
@@ -92,30 +92,4 @@ func valueOf(key uint32) float32 {
 		return -math.Float32frombits(signBit - key)
 	}
 	return math.Float32frombits(key - signBit)
-}
-
-// radixSort is several times faster than a comparison sort, which would outlast a small fit.
-func radixSort(keys []uint32) []uint32 {
-	var varying uint32
-	for _, key := range keys {
-		varying |= key ^ keys[0]
-	}
-	spare := make([]uint32, len(keys))
-	for shift := bits.TrailingZeros32(varying); shift < bits.Len32(varying); shift += 8 {
-		var next [256]int32
-		for _, key := range keys {
-			next[uint8(key>>shift)]++
-		}
-		var start int32
-		for digit, count := range next {
-			next[digit], start = start, start+count
-		}
-		for _, key := range keys {
-			digit := uint8(key >> shift)
-			spare[next[digit]] = key
-			next[digit]++
-		}
-		keys, spare = spare, keys
-	}
-	return keys
 }
