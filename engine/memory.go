@@ -16,15 +16,11 @@ const mebibyte = 1 << 20
 func (s *Study) Memory(threads int) int64 {
 	const (
 		overhead = 192 * mebibyte
-		// A fold holds 80% of a selection's rows as floats, as bins and standardised.
-		foldCopies = 1.4
+		// A fold holds a selection's rows as floats and as bins, and for some learners 80% of them standardised.
+		foldCopies, standardCopies = 1.4, 0.8
 		// Oversampling adds up to twice the rows, and the rows that it drew from.
 		resampledCopies = 4.0
 	)
-	copies := foldCopies
-	if s.procedure.Resamples() {
-		copies = resampledCopies
-	}
 	var rows, holdout, selections int
 	for _, u := range s.units {
 		validated := 0
@@ -34,11 +30,13 @@ func (s *Study) Memory(threads int) int64 {
 		rows, holdout, selections = max(rows, len(u.problems[0].Rows)), max(holdout, validated), selections+len(u.problems)
 	}
 	frame := s.cohort.Frame
-	width := len(frame.Features)
-	if s.procedure.OneHot() {
-		width = design.Width(dataset.Dictionary(frame.Features).Levels())
+	cells, oneHot := foldCopies*float64(len(frame.Features)), float64(design.Width(dataset.Dictionary(frame.Features).Levels()))
+	if s.procedure.Resamples() {
+		cells = resampledCopies * oneHot
+	} else if s.procedure.OneHot() {
+		cells += standardCopies * oneHot
 	}
-	folds := int(copies*float64(4*rows*width)) * min(threads, s.Tasks())
+	folds := int(cells*float64(4*rows)) * min(threads, s.Tasks())
 	scores := 16 * holdout * s.procedure.Settings() * min(threads, selections)
 	return int64(overhead + 4*frame.Rows*len(frame.Features) + folds + scores)
 }
