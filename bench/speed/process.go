@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"syscall"
 	"time"
 
 	"github.com/prometheus/procfs"
@@ -13,8 +14,21 @@ import (
 
 // cost is what a whole process took, with its children.
 type cost struct {
-	seconds   float64
-	mebibytes float64
+	Seconds, CPU float64
+	mebibytes    float64
+}
+
+// measureHere times a function of this process, without its memory.
+func measureHere(do func() error) (cost, error) {
+	before := processorSeconds()
+	seconds, err := timed(do)
+	return cost{Seconds: seconds, CPU: processorSeconds() - before}, err
+}
+
+func processorSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // only a bad argument fails
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
 // measure runs a command and decodes the JSON that it prints. Memory is the peak of the resident
@@ -38,7 +52,8 @@ func measure(ctx context.Context, result any, command string, args ...string) (c
 			if err != nil {
 				return cost{}, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
 			}
-			return cost{time.Since(start).Seconds(), float64(peak) / (1 << 20)}, json.Unmarshal(stdout.Bytes(), result)
+			cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+			return cost{time.Since(start).Seconds(), cpu.Seconds(), float64(peak) / (1 << 20)}, json.Unmarshal(stdout.Bytes(), result)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func scale() table {
 			spent, err := measure(ctx, &run, "env", containerOf4GiB, *dropout, "run", path, "--json", "--out", scratch, "--id", c.ID[0], "--label", c.Outcome.Column,
 				"--dropout", c.Outcome.Dropout[0], "--unresolved", strings.Join(c.Outcome.Unresolved, ","))
 			if err == nil {
-				fmt.Printf("| %d | %.1f s | %.3f s | %.0f MiB | %.3f |\n", rows, spent.seconds, 1000*spent.seconds/float64(rows), spent.mebibytes, run.Test.ROCAUC)
+				fmt.Printf("| %d | %.1f s | %.3f s | %.0f MiB | %.3f |\n", rows, spent.Seconds, 1000*spent.Seconds/float64(rows), spent.mebibytes, run.Test.ROCAUC)
 			}
 			return err
 		}})

@@ -45,7 +45,7 @@ func compareSelection(ctx context.Context, c cohorts.Cohort, folder, scratch str
 	if err != nil {
 		return err
 	}
-	fmt.Printf("| %s | %.1f s | %.1f s | %.1fx | %.0f MiB | %.0f MiB | %.3f | %.3f |\n", c.Name, theirs.seconds, ours.seconds,
-		theirs.seconds/ours.seconds, theirs.mebibytes, ours.mebibytes, theirResult.meanROCAUC(), ourResult.meanROCAUC())
+	fmt.Printf("| %s | %.1f s | %.1f s | %.1fx | %.0f MiB | %.0f MiB | %.3f | %.3f |\n", c.Name, theirs.Seconds, ours.Seconds,
+		theirs.Seconds/ours.Seconds, theirs.mebibytes, ours.mebibytes, theirResult.meanROCAUC(), ourResult.meanROCAUC())
 	return nil
 }

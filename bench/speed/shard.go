@@ -3,22 +3,18 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
-	"time"
-
-	"gonum.org/v1/gonum/floats"
+	"os"
 
 	"github.com/dropout-operator/dropout-operator/engine"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
-	sheets "github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/ledger"
 	"github.com/dropout-operator/dropout-operator/internal/storage"
 	"github.com/dropout-operator/dropout-operator/internal/synthetic"
 )
 
-// shards times each task on one thread, and projects from those times what more nodes would gain.
+// shards projects what more nodes would gain, from each shard's time on one thread.
 func shards() table {
-	t := table{name: "shard", header: "| Run | Tasks | Serial share | Longest of 4 shards, over their mean | 4 nodes | 16 nodes | 64 nodes |"}
+	t := table{name: "shard", header: "| Run | 4 nodes | 16 nodes |"}
 	for _, run := range []struct {
 		name      string
 		rows      int
@@ -29,59 +25,72 @@ func shards() table {
 		{"`university-study`, 1,000 rows, 10 seeds", 1000, spec.Selection{Preset: spec.UniversityStudy, Repeats: 10}},
 	} {
 		t.cases = append(t.cases, comparison{run.name, func(ctx context.Context, scratch string) error {
-			files, described := synthetic.Flat(run.rows, 92, 1)
-			times, err := timeTasks(ctx, engine.Request{
-				Cohort: described, Selection: run.selection, Threads: 1,
-				Checkpoints: ledger.New(storage.Folder(scratch), "").Checkpoints("bench", ""),
-				Source: func(_ context.Context, path string) ([]sheets.File, error) {
-					return []sheets.File{sheets.Bytes(path, files[path])}, nil
-				},
-			})
-			if err != nil {
-				return err
+			alone, shared, err := project(ctx, scratch, run.rows, run.selection, 4, 16)
+			if err == nil {
+				fmt.Printf("| %s | %.1fx | %.1fx |\n", run.name, alone.Seconds/shared[0].Seconds, alone.Seconds/shared[1].Seconds)
 			}
-			tasks := floats.Sum(times.tasks)
-			whole := times.reading + tasks + times.final
-			fmt.Printf("| %s | %d | %.0f%% | %.2f |", run.name, len(times.tasks), 100*(1-tasks/whole), times.longestShard(4)/(tasks/4))
-			for _, nodes := range []int{4, 16, 64} {
-				// The shards and the last Job each read the snapshot.
-				fmt.Printf(" %.1fx |", whole/(2*times.reading+times.longestShard(nodes)+times.final))
-			}
-			fmt.Println()
-			return nil
+			return err
 		}})
 	}
 	return t
 }
 
-// taskTimes are in seconds.
-type taskTimes struct {
-	reading, final float64
-	tasks          []float64
+func projectEightNodes(ctx context.Context, scratch string) error {
+	for _, thousands := range []int{60, 200} {
+		alone, shared, err := project(ctx, scratch, 1000*thousands, spec.Selection{}, 8)
+		if err != nil {
+			return err
+		}
+		printSpeed(fmt.Sprintf("`recommended` on 8 nodes, projected, %d,000 rows", thousands), "One node", alone, shared[0])
+	}
+	return nil
 }
 
-func timeTasks(ctx context.Context, request engine.Request) (times taskTimes, err error) {
-	var ends []time.Time
-	request.Progress = func(engine.Progress) { ends = append(ends, time.Now()) }
-	var study *engine.Study
-	if times.reading, err = timed(func() (err error) { study, err = engine.Prepare(ctx, request); return err }); err != nil {
-		return times, err
+// project returns the cost of a run on one node, and on each number of nodes. There it takes as long as
+// the slowest shard and the last Job together, and each of them reads the snapshot.
+func project(ctx context.Context, scratch string, rows int, selection spec.Selection, nodes ...int) (alone cost, shared []cost, err error) {
+	files, described := synthetic.Flat(rows, 92, 1)
+	if err := writeAll(scratch, files); err != nil {
+		return alone, nil, err
 	}
-	ends = nil
-	if err := study.RunShard(ctx, 0, 1); err != nil {
-		return times, err
+	request := engine.Request{Cohort: described, Selection: selection, Threads: 1, Source: inFolder(scratch)}
+	run := func() error { _, err := engine.Run(ctx, request); return err }
+	if alone, err = measureHere(run); err != nil {
+		return alone, nil, err
 	}
-	for i, end := range ends[1:] {
-		times.tasks = append(times.tasks, end.Sub(ends[i]).Seconds())
+	for _, count := range nodes {
+		folder, err := os.MkdirTemp(scratch, "bucket")
+		if err != nil {
+			return alone, nil, err
+		}
+		request.Checkpoints = ledger.New(storage.Folder(folder), "").Checkpoints("bench", "")
+		first, err := measureShards(ctx, request, count)
+		if err != nil {
+			return alone, nil, err
+		}
+		last, err := measureHere(run)
+		if err != nil {
+			return alone, nil, err
+		}
+		shared = append(shared, cost{Seconds: first.Seconds + last.Seconds, CPU: first.CPU + last.CPU})
 	}
-	times.final, err = timed(func() error { _, err := study.Run(ctx); return err })
-	return times, err
+	return alone, shared, nil
 }
 
-func (t taskTimes) longestShard(count int) float64 {
-	each := make([]float64, count)
-	for i := range each {
-		each[i] = floats.Sum(t.tasks[len(t.tasks)*i/count : len(t.tasks)*(i+1)/count])
+// measureShards runs them one after the other, and returns the slowest one's seconds and the CPU of all.
+func measureShards(ctx context.Context, request engine.Request, count int) (all cost, _ error) {
+	for index := range count {
+		one, err := measureHere(func() error {
+			study, err := engine.Prepare(ctx, request)
+			if err != nil {
+				return err
+			}
+			return study.RunShard(ctx, index, count)
+		})
+		if err != nil {
+			return all, err
+		}
+		all = cost{Seconds: max(all.Seconds, one.Seconds), CPU: all.CPU + one.CPU}
 	}
-	return slices.Max(each)
+	return all, nil
 }

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
+	"github.com/dropout-operator/dropout-operator/engine"
+	"github.com/dropout-operator/dropout-operator/engine/spec"
+	"github.com/dropout-operator/dropout-operator/internal/synthetic"
+)
+
+const fastest = "bench/peer/fastest.py"
+
+// waits compares the paths on which users wait with the fastest tools, or with a smaller job of our own.
+func waits() table {
+	t := table{name: "wait", header: "| Path | Against | Its cost | Ours | Ratio |"}
+	for _, c := range cohorts.All[1:] {
+		t.cases = append(t.cases, comparison{"booster/" + c.Name, func(ctx context.Context, scratch string) error {
+			return compareBooster(ctx, c, *data, scratch)
+		}})
+	}
+	t.cases = append(t.cases, comparison{"booster/generated", func(ctx context.Context, scratch string) error {
+		files, described := synthetic.Flat(50_000, 92, 3)
+		if err := writeAll(scratch, files); err != nil {
+			return err
+		}
+		described.ID, described.Exclude = nil, described.ID
+		return compareBooster(ctx, cohorts.Cohort{Name: "50,000 generated rows", Spec: described}, scratch, scratch)
+	}})
+	t.cases = append(t.cases,
+		comparison{"read/wide", readWide}, comparison{"read/long", readLong},
+		comparison{"backtest", compareBacktest}, comparison{"nodes", projectEightNodes},
+		comparison{"columns", growColumns}, comparison{"rows", growRows})
+	return t
+}
+
+func (c cost) String() string { return fmt.Sprintf("%.2f s (%.2f CPU)", c.Seconds, c.CPU) }
+
+func printSpeed(path, peer string, theirs, ours cost) {
+	fmt.Printf("| %s | %s | %v | %v | %.2fx as fast |\n", path, peer, theirs, ours, theirs.Seconds/ours.Seconds)
+}
+
+func printGrowth(path, smaller string, small, large cost) {
+	fmt.Printf("| %s | %s | %v | %v | %.1fx as long |\n", path, smaller, small, large, large.Seconds/small.Seconds)
+}
+
+func writeAll(folder string, files map[string][]byte) error {
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measureRun times dropout run, from the start of the process to all default outputs.
+func measureRun(ctx context.Context, described spec.Cohort, selection spec.Selection, source, scratch string) (cost, error) {
+	manifest, err := json.Marshal(map[string]any{
+		"apiVersion": "dropout-operator.io/v1alpha1", "kind": "DropoutSelection", "metadata": map[string]any{"name": "bench"},
+		"spec": map[string]any{"cohort": described, "selection": selection},
+	})
+	if err != nil {
+		return cost{}, err
+	}
+	out, err := os.MkdirTemp(scratch, "out")
+	if err == nil {
+		err = writeAll(scratch, map[string][]byte{"bench.json": manifest})
+	}
+	if err != nil {
+		return cost{}, err
+	}
+	return measure(ctx, new(any), *dropout, "run", "-f", filepath.Join(scratch, "bench.json"), "--source", source, "--out", out, "--json")
+}
+
+const boosterTrees = 300
+
+var oneBooster = spec.Selection{Learners: []string{"gbdt-leafwise"}, Grids: map[string]spec.Grid{"gbdt-leafwise": {"trees": {boosterTrees}}}}
+
+func compareBooster(ctx context.Context, c cohorts.Cohort, source, scratch string) error {
+	ours, err := measureRun(ctx, c.Spec, oneBooster, source, scratch)
+	if err != nil {
+		return err
+	}
+	var theirs cost
+	_, err = measure(ctx, &theirs, *python, append([]string{fastest, "boost", "--trees", strconv.Itoa(boosterTrees)}, c.PeerArgs(source)...)...)
+	if err == nil {
+		printSpeed("A run of one booster setting, "+c.Name, "LightGBM's seven fits", theirs, ours)
+	}
+	return err
+}
+
+func compareBacktest(ctx context.Context, scratch string) error {
+	args := []string{"-f", "examples/midfield.yaml", "--source", filepath.Join(*data, "midfield-j"), "--as-of", "20023", "--json"}
+	one, err := measure(ctx, new(any), *dropout, append([]string{"run", "--out", scratch}, args...)...)
+	if err != nil {
+		return err
+	}
+	eight, err := measure(ctx, new(any), *dropout, append([]string{"backtest", "--terms", "8"}, args...)...)
+	if err == nil {
+		printGrowth("`backtest --terms 8`, midfield-j", "A run of the last term", one, eight)
+	}
+	return err
+}
+
+func growRows(ctx context.Context, scratch string) (err error) {
+	var spent [2]cost
+	for i, rows := range []int{20_000, 200_000} {
+		files, described := synthetic.Flat(rows, 92, 4)
+		if err := writeAll(scratch, files); err != nil {
+			return err
+		}
+		if spent[i], err = measureRun(ctx, described, oneBooster, scratch, scratch); err != nil {
+			return err
+		}
+	}
+	printGrowth("One booster setting, 200,000 rows", "20,000 rows", spent[0], spent[1])
+	return nil
+}
+
+func growColumns(ctx context.Context, scratch string) error {
+	var spent [2]cost
+	for i, columns := range []int{80, 800} {
+		files, described := synthetic.WideUniversity(1000, columns, 2)
+		if err := writeAll(scratch, files); err != nil {
+			return err
+		}
+		study, err := engine.Prepare(ctx, engine.Request{Cohort: described, Source: inFolder(scratch)})
+		if err != nil {
+			return err
+		}
+		estimate := float64(study.Memory(study.Threads()) >> 20)
+		if spent[i], err = measureRun(ctx, described, spec.Selection{}, scratch, scratch); err != nil {
+			return err
+		}
+		fmt.Printf("| Peak memory, a history of %d columns | `check`'s estimate | %.0f MiB | %.0f MiB | %.2fx as much |\n",
+			columns, estimate, spent[i].mebibytes, spent[i].mebibytes/estimate)
+	}
+	printGrowth("`recommended`, a history of 800 columns", "80 columns", spent[0], spent[1])
+	return nil
+}
