@@ -16,7 +16,7 @@ var (
 	python  = flag.String("python", "python3", "a Python with the peer's libraries")
 	rscript = flag.String("rscript", "Rscript", "an R with glmnet")
 	dropout = flag.String("dropout", "bin/dropout", "our `binary`")
-	only    = flag.String("only", "", "a `regexp` that picks comparisons, such as selection/uci or learner/")
+	only    = flag.String("only", "", "a `regexp` that picks comparisons, such as wait/ or selection/uci")
 )
 
 // table is a kind of comparison. Each of its cases prints rows.
@@ -33,7 +33,7 @@ type comparison struct {
 func main() {
 	flag.Parse()
 	picked := regexp.MustCompile(*only)
-	for _, t := range []table{selections(), shapes(), loneLearners(), lassoPaths(), paths(), scale(), events(), shards()} {
+	for _, t := range []table{waits(), selections(), shapes(), loneLearners(), lassoPaths(), paths(), scale(), events(), shards()} {
 		started := false
 		for _, c := range t.cases {
 			if !picked.MatchString(t.name + "/" + c.name) {
