@@ -104,7 +104,7 @@ func TestAWithheldStudentsPlaceGoesToTheNext(t *testing.T) {
 	if scored, list, err := engine.Score(t.Context(), published, late); err != nil || !slices.Equal(listedKeys(scored), listed[2:]) || list.Size != len(listed)-2 {
 		t.Errorf("scoring lists %d students: %v", list.Size, err)
 	}
-	for file, cause := range map[string]string{"student_id,withhold\nU1,maybe\n": "line 2", "who,why\nU1,moved\n": "student_id", "student_id,withhold\n": "", "": ""} {
+	for file, cause := range map[string]string{"student_id,withhold\nU1,maybe\n": "line 2", "who,why\nU1,moved\n": "student_id", "student_id,withhold\n": "", "": "empty"} {
 		files["withhold.csv"] = []byte(file)
 		if _, err := engine.Prepare(t.Context(), request); (err == nil) != (cause == "") || err != nil && (!badinput.Is(err) || !strings.Contains(err.Error(), cause)) {
 			t.Errorf("with %q: %v", file, err)
@@ -132,7 +132,7 @@ func TestAnObjectorIsAsIfNeverExported(t *testing.T) {
 			})
 		}
 		request := engine.Request{Cohort: c.described, Selection: quick(spec.Recommended), AsOf: asOf, Source: inMemory(without)}
-		request.Cohort.Withhold, without["withhold.csv"] = "withhold.csv", nil
+		request.Cohort.Withhold, without["withhold.csv"] = "withhold.csv", []byte("student_id\n")
 		want := run(t, request)
 		c.files["withhold.csv"] = []byte("student_id,withhold\n" + strings.Join(slices.Sorted(maps.Keys(named)), ""))
 		request.Source = inMemory(c.files)

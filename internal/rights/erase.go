@@ -123,37 +123,45 @@ func (s *sieve) redactCSV(data []byte) ([]byte, error) {
 	})
 }
 
-// redactWorkbook relies on each cell of the list holding its own text, as a run writes it. A spreadsheet
-// program moves the texts to a table of their own, where they would outlive their rows.
+// redactWorkbook writes the workbook afresh from the rows that remain.
 func (s *sieve) redactWorkbook(data []byte) (_ []byte, err error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
-	list, removed := book.GetSheetName(0), 0
+	list := book.GetSheetName(0)
 	rows, err := book.GetRows(list, excelize.Options{RawCellValue: true})
 	if err != nil {
 		return nil, err
 	}
-	for i, cells := range rows {
-		if !s.catches(cells) {
-			continue
-		}
-		if kind, err := book.GetCellType(list, "A1"); err != nil || kind != excelize.CellTypeInlineString {
-			return nil, errAltered
-		}
-		if err := book.RemoveRow(list, i+1-removed); err != nil {
-			return nil, err
-		}
-		removed++
-	}
-	if removed == 0 {
+	all := len(rows)
+	if rows = slices.DeleteFunc(rows, s.catches); len(rows) == all {
 		return data, nil
 	}
-	redacted, err := book.WriteToBuffer()
-	if err != nil {
-		return nil, err
+	// A run writes each text into its cell. A workbook that was saved since may hold somebody's work.
+	if kind, err := book.GetCellType(list, "A1"); err != nil || kind != excelize.CellTypeInlineString {
+		return nil, errAltered
 	}
-	return redacted.Bytes(), nil
+	sheet := table.Sheet{Header: rows[0], Rows: rows[1:]}
+	for column := range sheet.Header {
+		cell, _ := excelize.CoordinatesToCellName(column+1, 2) // the header has this column
+		kind, err := book.GetCellType(list, cell)
+		if err != nil {
+			return nil, err
+		}
+		text, _ := book.GetCellValue(list, cell)
+		sheet.Numeric = append(sheet.Numeric, text != "" && kind != excelize.CellTypeInlineString)
+	}
+	for _, about := range book.GetSheetList()[1:] {
+		notes, err := book.GetRows(about)
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range notes {
+			note = append(note, "", "")
+			sheet.About = append(sheet.About, table.Note{Heading: note[0], Text: note[1]})
+		}
+	}
+	return sheet.XLSX()
 }

@@ -100,6 +100,9 @@ func TestAnErasureTakesOnlyTheStudentsRows(t *testing.T) {
 			rows := func(data []byte) [][]string {
 				return must(must(excelize.OpenReader(bytes.NewReader(data))).GetRows("List"))
 			}
+			if book := must(excelize.OpenReader(bytes.NewReader(data))); len(must(book.GetRows("About this list"))) < 10 || must(book.GetCellType("List", "C2")) != excelize.CellTypeInlineString {
+				t.Errorf("%s has lost its notes, or its ids are no text", key)
+			}
 			want := slices.DeleteFunc(rows(before[key]), func(row []string) bool { return row[2] == first || row[2] == third })
 			if !slices.EqualFunc(rows(data), want, slices.Equal) {
 				t.Errorf("%s has lost or kept the wrong rows", key)

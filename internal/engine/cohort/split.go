@@ -29,7 +29,7 @@ func (c *Cohort) RequireSplittable() error {
 		values[by.Codes[row]] = true
 	}
 	switch students := c.Students(c.Roster); {
-	case table.TellApart(len(values), students):
+	case table.TellApart(len(values), students) || len(c.Layout.ID) == 1 && table.Among(c.Layout.ID, by.Name):
 		return badinput.Errorf("cohort.splitBy: column %q has %d values for %d students, so it tells students apart: name the adviser's or the college's column", by.Name, len(values), students)
 	case len(values) > mostShares:
 		return badinput.Errorf("cohort.splitBy: column %q has %d values, more than the limit of %d: split by a larger unit", by.Name, len(values), mostShares)

@@ -53,14 +53,15 @@ func ReadIDFile(ctx context.Context, source Source, path string, s Schema, encod
 	return f, nil
 }
 
-// headed puts the id column's name above a bare list of ids. It leaves any other file as it is.
+// headed puts the id column's name above a bare list of ids. It leaves any other file as it is,
+// so that an empty one, as a failed export leaves, is refused.
 func headed(f table.File, s Schema) (table.File, error) {
 	const longestBareList = 64 << 20
 	if f.Size > longestBareList {
 		return f, nil
 	}
 	text, err := io.ReadAll(io.NewSectionReader(f, 0, f.Size))
-	if err != nil || !utf8.Valid(text) || bytes.ContainsAny(text, ",;\t|\x00") {
+	if err != nil || len(bytes.TrimSpace(text)) == 0 || !utf8.Valid(text) || bytes.ContainsAny(text, ",;\t|\x00") {
 		return f, err
 	}
 	var list bytes.Buffer
