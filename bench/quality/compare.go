@@ -33,15 +33,18 @@ func measure(ctx context.Context, c *cohort.Cohort, folds []split.Split, theirs 
 	return means, nil
 }
 
-// allowance is how far below the peer a candidate may be. Single trees and networks are noisy, and
-// on oulad the peer interpolates one-hot columns, which we never do.
+// allowance is how far below the peer a candidate may be. Single trees and networks are noisy, samplers
+// draw other rows than the peer's, and on oulad the peer interpolates one-hot columns, which we never do.
 func allowance(cohortName, candidate string) float64 {
 	learner, sampler, _ := strings.Cut(candidate, "+")
+	noisy, sampled := learner == "tree" || learner == "mlp", sampler != "none"
 	switch {
-	case learner == "tree" || learner == "mlp":
+	case sampled && learner == "tree":
 		return 0.02
-	case cohortName == "oulad" && sampler != "none":
+	case sampled && (noisy || cohortName == "oulad"):
 		return 0.01
+	case sampled || noisy:
+		return 0.005
 	}
-	return 0.005
+	return 0.003
 }

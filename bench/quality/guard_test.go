@@ -3,17 +3,32 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
 	"github.com/dropout-operator/dropout-operator/bench/internal/peer"
-	"github.com/dropout-operator/dropout-operator/internal/engine/split"
 	"github.com/dropout-operator/dropout-operator/internal/publicdata"
 )
 
-// The peer's recorded runs do not say which rows were in which fold, so the guard adds the noise
-// of another split to each allowance.
-var splitNoise = peer.Result{ROCAUC: 0.01, AveragePrecision: 0.025}
+// oneDraw is what the guard adds to a sampler's allowance, since it has one seed and not the mean of several.
+const oneDraw = 0.002
+
+// heldRows reads the folds of a recorded run of the peer, as testdata/folds.py wrote them.
+func heldRows(t *testing.T, cohort string) [][]int {
+	t.Helper()
+	digits, err := os.ReadFile("testdata/" + cohort + ".folds")
+	if err != nil {
+		t.Fatal(err)
+	}
+	held := make([][]int, 5)
+	for row, digit := range digits {
+		if digit >= '0' {
+			held[digit-'0'] = append(held[digit-'0'], row)
+		}
+	}
+	return held
+}
 
 func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
 	for _, c := range cohorts.All {
@@ -30,17 +45,21 @@ func TestCandidatesStayNearThePeersRecordedQuality(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			plan, err := split.New(loaded.Labels, loaded.Labelled, split.Random, 0)
+			run.HeldRows = heldRows(t, c.Name)
+			folds, err := run.Folds(loaded)
 			if err != nil {
 				t.Fatal(err)
 			}
-			ours, err := measure(t.Context(), loaded, plan.Folds, run, 0)
+			ours, err := measure(t.Context(), loaded, folds, run, 0)
 			if err != nil {
 				t.Fatal(err)
 			}
 			for name, theirs := range run.Leaderboard {
 				gap, allowed := theirs.Plus(ours[name], -1), allowance(c.Name, name)
-				if gap.ROCAUC > allowed+splitNoise.ROCAUC || gap.AveragePrecision > allowed+splitNoise.AveragePrecision {
+				if !strings.HasSuffix(name, "+none") {
+					allowed += oneDraw
+				}
+				if gap.ROCAUC > allowed || gap.AveragePrecision > allowed {
 					t.Errorf("%s has %+v, and the peer %+v", name, ours[name], theirs.Result)
 				}
 			}
