@@ -32,6 +32,7 @@ var errHeld = errors.New("the list is held, for the reasons above")
 func main() {
 	// Go reads a container's CPU limit but not its memory limit. Outside a container there is none.
 	_, _ = memlimit.Set(memlimit.WithRatio(0.9))
+	go keepHeapTight()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
