@@ -48,7 +48,7 @@ func breaks(terms label.Census) (message string, recent bool) {
 		var faults []string
 		if t.Known > 0 {
 			rate := float64(t.Leavers) / float64(t.Known)
-			if usual, ok := label.Usual(leaving[t.Season]); ok && surelyDiffers(rate, usual, t.Known) && exceeds(max(rate, usual), min(rate, usual), leavingOdds) {
+			if usual, ok := label.Usual(leaving[t.Season]); ok && leavingBreaks(rate, usual, t.Known, len(leaving[t.Season])) {
 				faults = append(faults, fmt.Sprintf("%.1f%% left against a usual %.1f%%", 100*rate, 100*usual))
 			}
 			leaving[t.Season] = append(leaving[t.Season], rate)
@@ -72,6 +72,16 @@ func breaks(terms label.Census) (message string, recent bool) {
 	const mostDetails = 3
 	return fmt.Sprintf("Outcome rates break in %s: %s. Repair the records, or keep those terms out with cohort.excludeTerms or cohort.trainFrom.",
 		strings.Join(names, ", "), strings.Join(details[max(0, len(details)-mostDetails):], "; ")), recent
+}
+
+// leavingBreaks compares the leaving rate of some students with the usual one of so many earlier years.
+// Records that begin with an entering class begin with the students who leave most, so in their first
+// years only a steep fall is a break.
+func leavingBreaks(rate, usual float64, students, years int) bool {
+	if rate < usual && years < recentYears {
+		return surelyDiffers(rate, usual, students*years/(years+1)) && exceeds(usual, rate, completionOdds)
+	}
+	return surelyDiffers(rate, usual, students) && exceeds(max(rate, usual), min(rate, usual), leavingOdds)
 }
 
 // shrunk says whether the last term has far fewer students than its season usually has, or returns "".
