@@ -32,10 +32,19 @@ func (d Data) termRecords(from int32) map[int32][]int32 {
 func (d Data) values(column string, rows []int32) (values []float32, levels []string) {
 	c, rows := d.Records.Locate(column, rows)
 	values = records.Floats(c, rows)
-	for i := 0; i < len(values) && c.Kind == table.Date; i++ {
-		values[i] = values[i]*0 + 1 // NaN stays NaN
+	if c.Kind == table.Date {
+		return filledIn(values), nil
 	}
 	return values, c.Levels
+}
+
+// filledIn returns 1 for each value that is not missing.
+func filledIn(values []float32) []float32 {
+	ones := make([]float32, len(values))
+	for i, value := range values {
+		ones[i] = value*0 + 1 // NaN stays NaN
+	}
+	return ones
 }
 
 // watched returns the columns whose history is compared from run to run.

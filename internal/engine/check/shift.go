@@ -10,6 +10,7 @@ import (
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
+	"github.com/dropout-operator/dropout-operator/engine/table"
 	"github.com/dropout-operator/dropout-operator/internal/engine/dataset"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
@@ -83,6 +84,10 @@ func (d Data) shift(direct feature.Direct, r reference, roster []int32) Flaw {
 	void := func(value float32) bool { return dataset.Missing(value) || value == 0 && !f.Categorical && !f.YesNo }
 	voidThen, voidNow := r.share(then, void), metric.Share(now, void)
 	riskThen, riskNow, surely := r.impliedRisks(then, now, f.Levels)
+	// Late dates can make the roster seem riskier by as much as missing ones make it seem safer.
+	if _, c := d.Records.Find(direct.Column); !surely && c != nil && c.Kind == table.Date {
+		riskThen, riskNow, surely = r.impliedRisks(filledIn(then), filledIn(now), nil)
+	}
 	shape := d.Records.Schema.Shape
 	limit := shiftOdds[shape]
 	if direct.OfEvents && riskNow > riskThen {
