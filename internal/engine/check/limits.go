@@ -35,6 +35,8 @@ const (
 	// A status is final when finalShare of its holders never came back, and it is finalRatio times as
 	// common among leavers as on the roster.
 	finalShare, finalRatio = 0.95, 4
+	// So is one that closingShare of the leavers have today, and hardly anybody on the roster.
+	closingShare = 0.75
 
 	// Leavers get yearsToReturn. Too many do from a share of manyReturn, or of oneAbsence after one
 	// and the same long absence.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/internal/engine/feature"
 	"github.com/dropout-operator/dropout-operator/internal/engine/label"
@@ -32,7 +34,7 @@ func (d Data) Newest() (stage Registration, f Findings) {
 	}
 	switch before := d.Timeline.Names[max(0, d.Timeline.Last()-1)]; stage {
 	case Early:
-		f.add(spec.CheckNewestTerm, false, "%s, and no results. These are taken for early registrations and left out, so the roster is the running term, %s.", evidence, before)
+		f.add(spec.CheckNewestTerm, false, "%s, and no results. This term and any later one are taken for early registrations and left out, so the roster is the running term, %s.", evidence, before)
 		f[0].Repairs = true
 	case Open:
 		f.add(spec.CheckRosterSize, true, "%s, so the list would miss those who have yet to register. Export again when registration has closed, with ids spelled as before, leading zeros included. "+
@@ -58,9 +60,12 @@ func (d Data) registration() (stage Registration, evidence string) {
 	fewReturn := short(now.Returning, returning, returnShare, 1-min(1, ofAll))
 	fewNew := short(now.Students-now.Returning, newcomers, usualShare, 1)
 	unfilled := feature.Unfilled(d.Records, d.Labels, last)
+	// Newcomers register last, so a term that has begun has its share of them.
+	entered, due := float64(now.Students-now.Returning), registered*newcomers
+	ahead := entered <= earlyShare*due && (improbablyFew(entered, due) || fewReturn && registered < earlyShare)
 	switch running := len(unfilled) > 0; {
 	case running && d.Records.AsOf == "" && d.Records.Roster == nil &&
-		(short(now.Students-now.Returning, registered*newcomers, earlyShare, 1) || slices.Equal(unfilled, feature.Unfilled(d.Records, d.Labels, last-1)) && (fewReturn || fewNew)):
+		(ahead || (fewReturn || fewNew) && slices.Equal(unfilled, feature.Unfilled(d.Records, d.Labels, last-1))):
 		return Early, evidence
 	case (running || d.Careers != nil) && fewReturn, fewNew && (running || d.Careers != nil && !d.Census.DegreesIn() && !d.Spec.Outcome.NoGraduates):
 		return Open, evidence
@@ -72,4 +77,9 @@ func (d Data) registration() (stage Registration, evidence string) {
 // counted adds so much variance.
 func short(count int, usual, share, variance float64) bool {
 	return float64(count) < share*usual && usual-float64(count) > sure*math.Sqrt(usual*max(variance, 0.1))
+}
+
+// improbablyFew reports whether a count is surely under the expected one, even where both are small.
+func improbablyFew(count, expected float64) bool {
+	return expected > 0 && distuv.Poisson{Lambda: expected}.CDF(count) < distuv.UnitNormal.CDF(-sure)
 }

@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/spec"
@@ -12,74 +14,143 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
 )
 
+// The words are English, German, Portuguese and Spanish. Deaths and leaves are too few to be found
+// by what followed them.
+const absent = `deceased|\bdied\b|\bdead\b|\bdeath\b|verstorben|falecid|óbito|fallecid|\bon leave\b|beurlaubt`
+
 var (
-	// absentWords mark a student who cannot be counselled, in English, German, Portuguese and Spanish.
-	absentWords = regexp.MustCompile(`deceased|\bdied\b|\bdead\b|\bdeath\b|verstorben|falecid|óbito|fallecid|\bon leave\b|leave of absence|beurlaubt`)
-	statusWords = regexp.MustCompile(`status|situa[cç]|estado|withdr[ae]wn?\b|transferred|transfer out|exmatrik`)
+	absentNames  = regexp.MustCompile(absent)
+	absentValues = regexp.MustCompile(absent + `|leave of absence|^loa$|^military (service|leave)$`)
+	statusWords  = regexp.MustCompile(`status|situa[cç]|estado|withdr[ae]w|transferred|transfer out|exmatrik|\bexit\b|active\b`)
+	relatives    = regexp.MustCompile(`father|mother|parent|guardian|spouse|family|vater|mutter|eltern|padre|madre|\bpai\b|\bmãe\b`)
+	year         = regexp.MustCompile(`(19|20)\d\d`)
 )
 
-// UnusedStatus finds a column of a history that says who has gone, beside a roster that ignores it.
-// Skipped holds, by table, the columns that the spec leaves out.
-func (d Data) UnusedStatus(skipped []*records.Sheet) (f Findings) {
-	for i, t := range d.Records.Tables[:len(skipped)] {
-		for _, c := range t.Sorted() {
-			if c.Kind == table.Skipped && skipped[i] != nil {
-				c = skipped[i].Find(c.Name)
-			}
-			if len(c.Levels) < 1 || len(c.Levels) > label.MostStatuses || table.Among(d.Records.Schema.KeyColumns(), c.Name) ||
-				table.Among(append(cmp.Or(d.Spec.Checks, &spec.Checks{}).AllowColumns, d.Spec.Outcome.DegreeTerm), c.Name) {
-				continue
-			}
-			if marked := d.markedAsGone(t, c); marked > 0 {
-				f.add(spec.CheckUnusedStatus, true, "%s: column %q looks like a status by which %d students of the roster have gone or are away, and they could be listed. "+
-					"Name it in cohort.outcome.column, and sort its values %s into dropout, stayed, unresolved, excused and away. If it is no status, name it in cohort.checks.allowColumns",
-					t.Name, c.Name, marked, badinput.Quoted(c.Levels))
-				f[len(f)-1].Columns = []string{c.Name}
-			}
+func wordsOf(name string) string { return strings.ReplaceAll(table.Fold(name), "_", " ") }
+
+// NamedLikeStatus reports whether a column's name suggests that it says who has gone or is away.
+func NamedLikeStatus(name string) bool {
+	return absentNames.MatchString(wordsOf(name)) || statusWords.MatchString(wordsOf(name))
+}
+
+// UnusedStatus finds the columns of a table that say who has gone, beside a roster that ignores them.
+// Skipped holds columns that the spec leaves out, and may be nil.
+func (d Data) UnusedStatus(t *records.Table, skipped *records.Sheet) (f Findings) {
+	o := d.Spec.Outcome
+	known := slices.Concat(d.Records.Schema.KeyColumns(), cmp.Or(d.Spec.Checks, &spec.Checks{}).AllowColumns, []string{o.DegreeTerm, o.Date})
+	// Where the spec only says who is excused or away, any other status is taken to mean enrolled.
+	explained := len(o.Dropout)+len(o.Stayed)+len(o.Unresolved) > 0
+	for _, c := range t.Sorted() {
+		if c.Kind == table.Skipped && skipped != nil {
+			c = cmp.Or(skipped.Find(c.Name), c)
 		}
+		isOutcome := table.Fold(c.Name) == table.Fold(o.Column)
+		if isOutcome && explained || table.Among(known, c.Name) || relatives.MatchString(wordsOf(c.Name)) {
+			continue
+		}
+		statuses, own := statusesOf(c)
+		sortable := own && o.Column == ""
+		// In a replay, a column that cannot become the outcome may tell of what happened later.
+		if len(statuses.Levels) == 0 || !sortable && len(d.Records.Continuing) > 0 {
+			continue
+		}
+		marked := d.markedAsGone(t, statuses)
+		if marked == 0 {
+			continue
+		}
+		cure := "Name their ids in the file cohort.withhold, or export one status that covers them for cohort.outcome.column"
+		if sortable || isOutcome {
+			cure = "Name it in cohort.outcome.column, and sort its values" + quotedStatuses(c) + " into dropout, stayed, unresolved, excused and away"
+		}
+		f.add(spec.CheckUnusedStatus, true, "%s: column %q looks like a status by which %d students of the roster have gone or are away, and they could be listed. "+
+			"%s. If it is no status, name it in cohort.checks.allowColumns, and also in cohort.exclude if it changes after a student has left", t.Name, c.Name, marked, cure)
+		f[len(f)-1].Columns = []string{c.Name}
 	}
 	return f
 }
 
-// markedAsGone counts the roster's students whose value says that they are absent, or has nearly always ended a career.
-func (d Data) markedAsGone(t *records.Table, c *table.Column) (marked int) {
-	rowOf := func(enrolment int32) int32 {
+// statusesOf reads a column as statuses, and reports whether they are the column's own values. Of
+// dates and other columns with many values, only being filled in counts.
+func statusesOf(c *table.Column) (statuses records.Attribute, own bool) {
+	const mostCodes = 50
+	named := NamedLikeStatus(c.Name)
+	if !records.HasValues(c) || !named && (c.Codes == nil || len(c.Levels) > label.MostStatuses) {
+		return statuses, false
+	}
+	all := records.NewAttribute(c.Name, c, dataset.AllRows(max(len(c.Codes), len(c.Numbers)))).Respelled(table.Level)
+	if c.Kind != table.Date && len(all.Levels) <= mostCodes && (!named || !slices.ContainsFunc(all.Levels, year.MatchString)) {
+		return all, true
+	}
+	return all.Respelled(func(string) string { return "filled in" }), false
+}
+
+// quotedStatuses leaves out numbers, which may have been written Y and N.
+func quotedStatuses(c *table.Column) string {
+	if len(c.Levels) == 0 || len(c.Levels) > label.MostStatuses {
+		return ""
+	}
+	return " " + badinput.Quoted(c.Levels)
+}
+
+// statusCounts are by a column's statuses, with an empty cell as the last.
+type statusCounts struct {
+	// roster leaves out the students who are withheld.
+	roster []int
+	// final are those of the earlier holders who were not there in the next term, and had no degree.
+	earlier, final []int
+}
+
+func (d Data) countStatuses(t *records.Table, statuses records.Attribute) statusCounts {
+	none := len(statuses.Levels)
+	of := func(record int32) int {
 		if t.RowOf != nil {
-			return t.RowOf[d.Records.Enrolments[enrolment].Student]
+			record = t.RowOf[d.Records.Main().Student[record]]
 		}
-		return d.Records.RowsOf(int(enrolment))[0]
-	}
-	levelOf := func(enrolment int32) int { // an empty cell is the last
-		if row := rowOf(enrolment); row >= 0 && c.Codes[row] >= 0 {
-			return int(c.Codes[row])
+		if record < 0 || int(record) >= len(statuses.Codes) || statuses.Codes[record] < 0 { // a roster file lacks the skipped columns
+			return none
 		}
-		return len(c.Levels)
+		return int(statuses.Codes[record])
 	}
-	roster := tally(dataset.Gather(d.Enrolment, d.Roster), len(c.Levels)+1, levelOf)
+	roster := dataset.Filter(d.Roster, func(row int32) bool {
+		return d.Withheld == nil || !d.Withheld.FromContact[d.Records.Keys[d.Student[row]]]
+	})
+	counts := statusCounts{tally(dataset.Gather(d.Record, roster), none+1, of), make([]int, none+1), make([]int, none+1)}
+	termOf := func(enrolment int32) int32 { return d.Timeline.Places[d.Records.Enrolments[enrolment].Term].Term }
 	// A student table has one value for a whole career, and term records one for each term.
-	held, final := make([]int, len(roster)), make([]int, len(roster))
 	for _, career := range d.Careers {
 		for e := career.Last; e >= career.First && (e == career.Last || t.RowOf == nil); e-- {
-			if d.Timeline.Places[d.Records.Enrolments[e].Term].Term < d.Timeline.Last() {
-				held[levelOf(e)]++
-				final[levelOf(e)] += side(e == career.Last && !career.Graduated())
+			if termOf(e) < d.Timeline.Last() {
+				code := of(d.Records.RowsOf(int(e))[0])
+				counts.earlier[code]++
+				counts.final[code] += side(e == career.Last && !career.Graduated() || e < career.Last && termOf(e+1) > termOf(e)+1)
 			}
 		}
 	}
-	ofLeavers, _ := shares(final)
-	ofRoster, _ := shares(roster)
+	return counts
+}
+
+// markedAsGone counts the roster's students whose status says that they are absent or, where the
+// outcome has no column, has gone with leaving.
+func (d Data) markedAsGone(t *records.Table, statuses records.Attribute) (marked int) {
+	counts, name := d.countStatuses(t, statuses), wordsOf(statuses.Name)
+	ofLeavers, _ := shares(counts.final)
+	ofRoster, _ := shares(counts.roster)
 	ends := func(code int) bool {
-		return held[code] >= fewestRows && float64(final[code]) >= finalShare*float64(held[code]) && ofLeavers[code] >= finalRatio*ofRoster[code]
+		earlier := counts.earlier[code]
+		return earlier >= fewestRows && float64(counts.final[code]) >= finalShare*float64(earlier) && ofLeavers[code] >= finalRatio*ofRoster[code]
 	}
 	// A status marks most of those who left. A dismissal, or a group of guests, is only a part of them.
 	var marks float64
 	for code, share := range ofLeavers {
 		marks += share * float64(side(ends(code)))
 	}
-	for code, level := range c.Levels {
-		level = table.Level(level)
-		if absentWords.MatchString(level) || ends(code) && (marks > 0.5 || statusWords.MatchString(table.Fold(c.Name)+" "+level)) {
-			marked += roster[code]
+	for code, status := range statuses.Levels {
+		flagged := absentNames.MatchString(name) && len(statuses.Levels) <= 2 && status != "0" && ofRoster[code] < 0.5
+		// Graduates may have the leavers' status too, such as "inactive".
+		closes := counts.final[code] >= fewestRows && ofLeavers[code] >= closingShare && ofRoster[code] <= 1-finalShare
+		left := ends(code) && marks > 0.5 || (ends(code) || closes && t.RowOf != nil) && statusWords.MatchString(name+" "+status)
+		if flagged || absentValues.MatchString(status) || left && d.Spec.Outcome.Column == "" {
+			marked += counts.roster[code]
 		}
 	}
 	return marked

@@ -3,6 +3,7 @@ package cohort
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
@@ -14,7 +15,7 @@ import (
 // labelRunningTerm labels the records with the running term as the roster's. It leaves early
 // registrations out, and learns nothing from an absence while registration is open.
 func labelRunningTerm(ctx context.Context, q records.Request, s spec.Cohort, o Options) (records.Schema, check.Data, error) {
-	d := check.Data{Spec: s}
+	d, departed := check.Data{Spec: s}, map[string]bool{}
 	for {
 		r, err := q.Read(ctx)
 		if err != nil {
@@ -24,18 +25,19 @@ func labelRunningTerm(ctx context.Context, q records.Request, s spec.Cohort, o O
 		if err != nil {
 			return schema, d, err
 		}
-		d.Records = r
+		d.Records, rules.Departed = r, departed
 		d.Labels, err = rules.Apply(r, terms)
 		if err != nil {
 			return schema, d, err
 		}
 		stage, found := d.Newest()
-		d.Found = append(d.Found, found...)
 		switch stage {
 		case check.Early:
-			q.Until = terms.Names[terms.Last()-1]
+			d.Found, q.Until = found, terms.Names[terms.Last()-1] // which speaks for the later terms too
+			maps.Copy(departed, d.Departed(r))
 			continue
 		case check.Open:
+			d.Found = append(d.Found, found...)
 			rules.Open = true
 			d.Labels, err = rules.Apply(r, terms)
 		}
@@ -43,23 +45,20 @@ func labelRunningTerm(ctx context.Context, q records.Request, s spec.Cohort, o O
 	}
 }
 
-// unusedStatus looks through all of a history's columns, unless one of them is the outcome.
-func unusedStatus(ctx context.Context, q records.Request, d check.Data) (check.Findings, error) {
-	if d.Careers == nil || d.Spec.Outcome.Column != "" {
-		return nil, nil
-	}
-	var skipped []*records.Sheet
+// unusedStatus looks through the columns of the cohort's own tables. Beside an outcome column, it reads
+// an excluded one only if its name is telling.
+func unusedStatus(ctx context.Context, q records.Request, d check.Data) (found check.Findings, err error) {
 	for _, t := range d.Records.Tables {
-		if t.Field != records.Main && t.Field != records.Students {
-			break
+		if t.Field != records.Main && t.Field != records.Students || d.Retrospective {
+			continue
 		}
-		sheet, err := q.Skipped(ctx, t)
+		skipped, err := q.Skipped(ctx, t, func(name string) bool { return d.Spec.Outcome.Column == "" || check.NamedLikeStatus(name) })
 		if err != nil {
 			return nil, err
 		}
-		skipped = append(skipped, sheet)
+		found = append(found, d.UnusedStatus(t, skipped)...)
 	}
-	return d.UnusedStatus(skipped), nil
+	return found, nil
 }
 
 // fitFeatures fits and applies the features, and does so again for as long as a column needs a repair.

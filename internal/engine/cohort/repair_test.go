@@ -113,7 +113,11 @@ func TestFlawedColumnsAreRepaired(t *testing.T) {
 		column string
 		repair check.Repair
 	}{
-		"an adviser who is cleared":     {e.withAdviser(0.6), "adviser", check.LeaveOut},
+		"an adviser who is cleared": {e.withAdviser(0.6), "adviser", check.LeaveOut},
+		"a date that is set on leaving": {e.edit("students.csv", func(r record) {
+			id := r["student_id"]
+			r["blocked"] = either(e.gone[id] && among(r, "left", 0.5) || among(r, "blocked", 0.04), e.last[id][:4]+"-06-1"+id[7:], "")
+		}), "blocked", check.LeaveOut},
 		"grades that read 0":            {pending("0"), "gpa", check.Delay},
 		"grades that are empty":         {pending(""), "gpa", check.Delay},
 		"a last term that is marked":    {marked(false), "code", check.Delay},

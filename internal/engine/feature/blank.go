@@ -54,7 +54,7 @@ func Unfilled(r *records.Records, l *label.Labels, term int32) (columns []string
 	f := termFill(r, l, term)
 	for _, c := range r.Columns {
 		f.column = r.Main().Find(c.Name)
-		if c.Table == records.Main && c.Role == records.RoleFeature && (f.hardly() || f.empty()) && f.usually() {
+		if c.Table == records.Main && c.Role == records.RoleFeature && (f.hardly() || len(f.now) > 0 && metric.Share(f.now, f.void) == 1) && f.usually() {
 			columns = append(columns, c.Name)
 		}
 	}

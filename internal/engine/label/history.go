@@ -50,7 +50,7 @@ func (rules Rules) history(r *records.Records, terms *timeline.Regular, statuses
 			labelled = next == never && (matured || e.Term < now && c.status != unresolved)
 		}
 		// In a replay, who left after the as-of term is what the list is to foresee.
-		enrolled := c.degree == never && (c.status == unresolved || r.AsOf != "")
+		enrolled := c.degree == never && (c.status == unresolved || r.AsOf != "") && !rules.Departed[r.Keys[e.Student]]
 		switch row := int32(len(l.Left)); {
 		case e.Term == now && enrolled && (wanted == nil || wanted[e.Student]):
 			l.Roster, hasLeft = append(l.Roster, row), false
@@ -63,6 +63,18 @@ func (rules Rules) history(r *records.Records, terms *timeline.Regular, statuses
 		l.Enrolment, l.Record = append(l.Enrolment, i), append(l.Record, r.RowsOf(int(i))[0])
 	}
 	return l, nil
+}
+
+// Departed returns the keys of a history's students whose final status, in the latest term, says that
+// they have gone or are away.
+func (l *Labels) Departed(r *records.Records) map[string]bool {
+	departed := map[string]bool{}
+	for student, c := range l.Careers {
+		if c.status >= left && l.Timeline.Places[r.Enrolments[c.Last].Term].Term == l.Timeline.Last() {
+			departed[r.Keys[student]] = true
+		}
+	}
+	return departed
 }
 
 // regular yields the enrolments in regular terms, each with its term's index among those.

@@ -20,6 +20,8 @@ type Rules struct {
 	// Open is true while students are still registering for the latest term, so that an absence from it
 	// means nothing yet.
 	Open bool
+	// Departed holds the keys of students whom records of later terms show to have gone or to be away.
+	Departed map[string]bool
 }
 
 // Labels is the rows of a cohort in a canonical order, in which those of one student and term are

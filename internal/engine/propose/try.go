@@ -57,14 +57,14 @@ func (p *proposal) try(ctx context.Context, dropLeaks bool) error {
 	return nil
 }
 
-// askWhetherStatus asks about a column by which some of a history's roster seem to have gone.
+// askWhetherStatus asks about a column by which some of the roster seem to have gone.
 func (p *proposal) askWhetherStatus(finding summary.Finding, checks spec.Checks) {
 	c := p.column(finding.Columns[0])
 	chosen, ok := p.ask(Question{Field: "outcome.column", Text: fmt.Sprintf("Does %q say that a student has gone or is away?", c.Name), Options: []Option{
 		{Name: "Yes", Detail: describe(c)}, {Name: "No"},
 	}})
 	switch {
-	case !ok:
+	case !ok, chosen[0] == 0 && (p.spec.Outcome.Column != "" || c.Typed.Kind == table.Date):
 		p.leaveOpen("outcome.column", "%s. The flags for that are --label and --allow-columns.", finding.Message)
 	case chosen[0] == 0:
 		p.spec.Outcome.Column = c.Name
@@ -73,6 +73,7 @@ func (p *proposal) askWhetherStatus(finding summary.Finding, checks spec.Checks)
 	default:
 		checks.AllowColumns = append(checks.AllowColumns, c.Name)
 		p.spec.Checks = &checks
+		p.leaveOut(finding.Columns) // allowed, it would not be repaired if it is filled in afterwards
 	}
 }
 
