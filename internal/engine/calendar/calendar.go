@@ -58,7 +58,8 @@ func New(settings spec.Calendar, names []string) (*Calendar, error) {
 	seasons := slices.Sorted(maps.Keys(spans))
 	if len(seasons) == 2 && spans[seasons[0]] != spans[seasons[1]] {
 		// WS 2024/25 runs over New Year, so it follows SS 2024.
-		if c.halves = slices.Clone(seasons); spans[seasons[0]] {
+		c.halves = slices.Clone(seasons)
+		if spans[seasons[0]] {
 			slices.Reverse(c.halves)
 		}
 	}

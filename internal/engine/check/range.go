@@ -36,7 +36,8 @@ func NewRange(feature dataset.Feature, training, accepted []float32) Range {
 	default:
 		tail := int(outsideTail * float64(len(seen)))
 		r.Low, r.High = widened(seen[tail], seen[len(seen)-1-tail])
-		if r.Floor, r.Ceiling = scaleOf(slices.Concat(seen, accepted)); feature.YesNo {
+		r.Floor, r.Ceiling = scaleOf(slices.Concat(seen, accepted))
+		if feature.YesNo {
 			r.Floor, r.Ceiling = 1, 1
 		}
 	}

@@ -56,7 +56,8 @@ func recode(values []float32, from, to []string) (unseen int) {
 		if Missing(old) {
 			continue
 		}
-		if values[i] = codes[int(old)]; Missing(values[i]) {
+		values[i] = codes[int(old)]
+		if Missing(values[i]) {
 			unseen++
 		}
 	}

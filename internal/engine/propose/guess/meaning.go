@@ -28,7 +28,8 @@ func Status(c *Column, code int) (meaning Meaning, sure bool) {
 		return meaning, true
 	}
 	yesNo := c.Typed.Numbers != nil && !slices.ContainsFunc(c.Typed.Numbers, func(v float64) bool { return v < 0 || v > 1 }) && !c.fractional()
-	if sure = yesNo && dropoutNames.in(c.Name); sure && c.Typed.Numbers[slices.Index(c.Codes, int32(code))] == 1 ||
+	sure = yesNo && dropoutNames.in(c.Name)
+	if sure && c.Typed.Numbers[slices.Index(c.Codes, int32(code))] == 1 ||
 		!sure && (leavingWords.in(c.Levels[code]) || len(c.Levels) == 2 && c.Counts[code] < c.Counts[1-code]) {
 		return Dropout, sure
 	}
