@@ -34,7 +34,8 @@ func (d Data) Newest() (stage Registration, f Findings) {
 	}
 	switch before := d.Timeline.Names[max(0, d.Timeline.Last()-1)]; stage {
 	case Early:
-		f.add(spec.CheckNewestTerm, false, "%s, and no results. This term and any later one are taken for early registrations and left out, so the roster is the running term, %s.", evidence, before)
+		f.add(spec.CheckNewestTerm, false, "%s, and no results. This term and any later one are taken for early registrations and left out, so the roster is the running term, %s. "+
+			"If the later term has in fact begun, name newest-term and roster-size in cohort.checks.relax.", evidence, before)
 		f[0].Repairs = true
 	case Open:
 		f.add(spec.CheckRosterSize, true, "%s, so the list would miss those who have yet to register. Export again when registration has closed, with ids spelled as before, leading zeros included. "+

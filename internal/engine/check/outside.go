@@ -16,13 +16,13 @@ func (d Data) ranges() (ranges map[string]Range, f Findings) {
 	labelled, roster := sample(d.Labelled), sample(d.Roster)
 	for _, direct := range d.Frame.Direct {
 		feature, values := d.Frame.Features[direct.Feature], d.Frame.Values[direct.Feature]
-		if d.describesTerms(values, labelled) {
+		if oneValuePer(func(row int32) int32 { return d.Term[row] }, values, labelled) { // such as the year's inflation
 			continue
 		}
 		training := dataset.Gather(values, labelled)
 		seen := NewRange(feature, training, dataset.Gather(values, d.Roster))
 		if seen.Outside(feature, dataset.Gather(values, roster)) {
-			if d.movesOn(direct) {
+			if d.movesOn(direct) || d.namesEntry(values) {
 				continue
 			}
 			outside, seen = append(outside, direct.Column), NewRange(feature, training, nil)
@@ -75,15 +75,25 @@ func (d Data) movesOn(direct feature.Direct) bool {
 	return !f.Categorical && len(present(earlier)) > 0 && NewRange(f, earlier, nil).Outside(f, present(last))
 }
 
-// describesTerms reports whether a feature, such as the year's inflation, has one value in each
-// term. A new term may well bring a new one.
-func (d Data) describesTerms(values []float32, rows []int32) bool {
+// namesEntry reports whether a feature tells a history's entering classes apart, and nothing else.
+// Students of the first term may have entered earlier.
+func (d Data) namesEntry(values []float32) bool {
+	if d.Careers == nil {
+		return false
+	}
+	entry := func(row int32) int32 { return d.Records.Enrolments[d.Careers[d.Student[row]].First].Term }
+	rows := dataset.Filter(slices.Concat(sample(d.Labelled), sample(d.Roster)), func(row int32) bool { return entry(row) > 0 && !dataset.Missing(values[row]) })
+	return oneValuePer(entry, values, rows) && slices.ContainsFunc(rows, func(row int32) bool { return values[row] != values[rows[0]] })
+}
+
+// oneValuePer reports whether the rows of each term have one value. A new term may well bring a new one.
+func oneValuePer(term func(row int32) int32, values []float32, rows []int32) bool {
 	ofTerm := map[int32]float32{}
 	for _, row := range rows {
-		if known, ok := ofTerm[d.Term[row]]; ok && known != values[row] {
+		if known, ok := ofTerm[term(row)]; ok && known != values[row] {
 			return false
 		}
-		ofTerm[d.Term[row]] = values[row]
+		ofTerm[term(row)] = values[row]
 	}
 	return true
 }

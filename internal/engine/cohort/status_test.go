@@ -124,3 +124,17 @@ func TestLeavingFallsAsTheFirstClassesAge(t *testing.T) {
 	s := spec.Cohort{Path: "terms.csv", ID: []string{"student_id"}, Term: "term", History: &spec.History{}, Outcome: spec.Outcome{DegreeTerm: "degree", AbsentTerms: 1}}
 	wantNoHolds(t, load(t, files{}.with(s.Path, terms), s, cohort.Options{}).Findings)
 }
+
+func TestAShortHistorysTermOfEntryIsNoChangeOfCoding(t *testing.T) {
+	// Each year's intake is twice the last, so most of the roster entered after the rows to learn from.
+	terms := "student_id,term,credits,entered\n"
+	for entry := range 4 {
+		for student := range 100 << entry {
+			for year := entry; year < 4 && (year == entry || student%5 > 0); year++ {
+				terms += fmt.Sprintf("s%d-%d,%d,%d,class %d\n", entry, student, 2020+year, student%7, entry)
+			}
+		}
+	}
+	s := spec.Cohort{Path: "terms.csv", ID: []string{"student_id"}, Term: "term", History: &spec.History{}, Outcome: spec.Outcome{NoGraduates: true, AbsentTerms: 1}}
+	wantNoHolds(t, load(t, files{}.with(s.Path, terms), s, cohort.Options{}).Findings)
+}
