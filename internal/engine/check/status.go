@@ -28,8 +28,8 @@ var (
 
 func wordsOf(name string) string { return strings.ReplaceAll(table.Fold(name), "_", " ") }
 
-// NamedLikeStatus reports whether a column's name suggests that it says who has gone or is away.
-func NamedLikeStatus(name string) bool {
+// namedLikeStatus reports whether a column's name suggests that it says who has gone or is away.
+func namedLikeStatus(name string) bool {
 	return absentNames.MatchString(wordsOf(name)) || statusWords.MatchString(wordsOf(name))
 }
 
@@ -73,7 +73,7 @@ func (d Data) UnusedStatus(t *records.Table, skipped *records.Sheet) (f Findings
 // dates and other columns with many values, only being filled in counts.
 func statusesOf(c *table.Column) (statuses records.Attribute, own bool) {
 	const mostCodes = 50
-	named := NamedLikeStatus(c.Name)
+	named := namedLikeStatus(c.Name)
 	if !records.HasValues(c) || !named && (c.Codes == nil || len(c.Levels) > label.MostStatuses) {
 		return statuses, false
 	}

@@ -45,14 +45,13 @@ func labelRunningTerm(ctx context.Context, q records.Request, s spec.Cohort, o O
 	}
 }
 
-// unusedStatus looks through the columns of the cohort's own tables. Beside an outcome column, it reads
-// an excluded one only if its name is telling.
+// unusedStatus looks through all columns of the cohort's own tables, also those that the spec leaves out.
 func unusedStatus(ctx context.Context, q records.Request, d check.Data) (found check.Findings, err error) {
 	for _, t := range d.Records.Tables {
 		if t.Field != records.Main && t.Field != records.Students || d.Retrospective {
 			continue
 		}
-		skipped, err := q.Skipped(ctx, t, func(name string) bool { return d.Spec.Outcome.Column == "" || check.NamedLikeStatus(name) })
+		skipped, err := q.Skipped(ctx, t)
 		if err != nil {
 			return nil, err
 		}

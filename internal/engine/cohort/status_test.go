@@ -67,12 +67,12 @@ func TestADeathBesideTheOutcomeStopsTheRunUntilItIsWithheld(t *testing.T) {
 	generated, s := synthetic.Flat(600, 3, 1)
 	withheld := "student_id\n"
 	f := files(generated).edit("cohort.csv", func(r record) {
-		r["deceased"] = either(among(r, "", 0.05), "Y", "")
-		withheld += either(r["deceased"] == "Y", r["student_id"]+"\n", "")
+		r["remark"] = either(among(r, "", 0.05), "Deceased", "")
+		withheld += either(r["remark"] != "", r["student_id"]+"\n", "")
 	})
-	s.Exclude = []string{"deceased"}
+	s.Include = []string{"x01"}
 	_, err := cohort.Load(t.Context(), f.open, s, cohort.Options{})
-	wantBadInput(t, err, `"deceased"`, "cohort.withhold")
+	wantBadInput(t, err, `"remark"`, "cohort.withhold")
 	s.Withhold = "withheld.csv"
 	load(t, f.with(s.Withhold, withheld), s, cohort.Options{})
 }

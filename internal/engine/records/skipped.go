@@ -7,12 +7,12 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
-// Skipped reads, as text, the wanted columns of a table that the request did not need. It is nil if
-// there are none, or if they cannot be read: that may be why the spec leaves them out.
-func (q Request) Skipped(ctx context.Context, t *Table, wanted func(name string) bool) (*Sheet, error) {
+// Skipped reads, as text, the columns of a table that the request did not need. It is nil if there
+// are none, or if they cannot be read: that may be why the spec leaves them out.
+func (q Request) Skipped(ctx context.Context, t *Table) (*Sheet, error) {
 	var names []string
 	for _, c := range t.Columns {
-		if c.Kind == table.Skipped && wanted(c.Name) {
+		if c.Kind == table.Skipped {
 			names = append(names, c.Name)
 		}
 	}
