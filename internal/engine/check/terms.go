@@ -78,10 +78,12 @@ func breaks(terms label.Census) (message string, recent bool) {
 // Records that begin with an entering class begin with the students who leave most, so in their first
 // years only a steep fall is a break.
 func leavingBreaks(rate, usual float64, students, years int) bool {
+	factor := float64(leavingOdds)
 	if rate < usual && years < recentYears {
-		return surelyDiffers(rate, usual, students*years/(years+1)) && exceeds(usual, rate, completionOdds)
+		factor = completionOdds
 	}
-	return surelyDiffers(rate, usual, students) && exceeds(max(rate, usual), min(rate, usual), leavingOdds)
+	years = min(years, recentYears) // chance moves the usual rate too
+	return surelyDiffers(rate, usual, students*years/(years+1)) && exceeds(max(rate, usual), min(rate, usual), factor)
 }
 
 // shrunk says whether the last term has far fewer students than its season usually has, or returns "".
