@@ -79,7 +79,7 @@ func TestAWithheldStudentsPlaceGoesToTheNext(t *testing.T) {
 	plain := run(t, request).Ranking
 	listed, next := listedKeys(plain), plain.Students[len(plain.Listed()):]
 	first, second, waiting := listed[0], listed[1], plain.Cohort.Key(next[0].Row)
-	want := append(listed[2:], plain.Cohort.Key(next[1].Row), plain.Cohort.Key(next[2].Row))
+	want := slices.Concat(listed[2:], []string{plain.Cohort.Key(next[1].Row), plain.Cohort.Key(next[2].Row)})
 	request.Cohort.Withhold = "withhold.csv"
 	for _, file := range []string{
 		fmt.Sprintf("%s\n%s\n%s\nnobody\n", first, second, waiting),

@@ -26,7 +26,9 @@ spec:
     categorical: [cip6]
     protected: [race, sex]
     labels: # the words that advisers see in reasons
-      cip6: {name: programme}
+      cip6:
+        name: programme
+        values: {"140102": Pre-Engineering, "240102": General Studies, "240199": Liberal Arts} # and so on, from the CIP list
       gpa_term: {name: term GPA}
       gpa_cumul: {name: overall GPA}
       hours_term: {name: credits earned}

@@ -2,6 +2,7 @@ package rights_test
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -218,5 +219,16 @@ func TestThePublishedFolderFollowsTheListWhicheverCallFails(t *testing.T) {
 	check(book.Mirror(t.Context(), nil))
 	if left := must(folder.List(t.Context(), prefix+"/published/")); len(left) != 1 {
 		t.Errorf("with nothing published there are %v", left)
+	}
+}
+
+func TestTheNextRunClearsWhatAKilledOneLeft(t *testing.T) {
+	dir := t.TempDir()
+	killed := filepath.Join(dir, prefix, "scratch", "killed-0000000000-0000000000")
+	partial, notOurs := filepath.Join(killed, ".partial-"+rand.Text()), filepath.Join(killed, ".partial-notes")
+	check(errors.Join(os.MkdirAll(killed, 0o700), os.WriteFile(partial, nil, 0o600), os.WriteFile(notOurs, nil, 0o600)))
+	newCampus(t, storage.Folder(t.TempDir()), "ann").publish(storage.Folder(dir), "2022-1")
+	if left := must(os.ReadDir(killed)); len(left) != 1 || left[0].Name() != filepath.Base(notOurs) {
+		t.Errorf("%v is left", left)
 	}
 }

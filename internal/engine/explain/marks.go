@@ -87,6 +87,8 @@ func markedTails(feature dataset.Feature, values []float32, left []bool, rows []
 	low, lowExcess := lowTail(feature, leavers, stayers, rate)
 	high, highExcess := lowTail(feature, mirrored(leavers), mirrored(stayers), rate)
 	switch {
+	case highExcess > lowExcess && feature.RateOf != "": // the value is a rate of leaving itself
+		return model.Mark{Above: new(max(-high, leastLift*stayers[len(stayers)/2]))}
 	case highExcess > lowExcess:
 		return model.Mark{Above: new(-high)}
 	case lowExcess > 0:
