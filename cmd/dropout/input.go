@@ -42,8 +42,8 @@ func (in *input) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&in.manifest, "filename", "f", "", "a DropoutSelection `manifest`")
-	flags.StringVar(&in.source, "source", "", "a `folder` that stands in for the manifest's bucket")
-	flags.StringVar(&in.asOf, "as-of", "", "hide everything recorded after this `term` ended")
+	flags.StringVar(&in.source, "source", "", "read the manifest's files from this `folder`, and not from its bucket")
+	flags.StringVar(&in.asOf, "as-of", "", "make the list of this past `term`, by hiding everything that was recorded after it")
 	flags.StringVar(&in.on, "on", "", "make the list as it stood on this `date`, such as 2027-03-30 (default: the export's last day)")
 	flags.UintVar(&in.threads, "threads", 0, "the most threads to use (default: every core)")
 	in.selection.register(cmd)

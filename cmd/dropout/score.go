@@ -27,7 +27,7 @@ func newScoreCommand() *cobra.Command {
 		Short: "Score more students with a published model",
 		Long: `Score more students with a published model, and print them as a run's scores.csv does.
 A student is listed whose score reaches the published threshold, whoever else is in the file.
-With --whole-roster, the file gets a cut of its own instead, by the run's coverage, capacity and quotas.
+With --whole-roster, the file gets a list of its own instead, by the run's coverage, capacity and quotas.
 
 ROSTER has the snapshot's columns; for a history, it holds all of the students' term records. A column
 on another scale or coding than in training stops the command, unless you give --relax outside-training.`,

@@ -62,7 +62,7 @@ func (d Data) UnusedStatus(t *records.Table, skipped *records.Sheet) (f Findings
 		if sortable || isOutcome {
 			cure = "Name it in cohort.outcome.column, and sort its values" + quotedStatuses(c) + " into dropout, stayed, unresolved, excused and away"
 		}
-		f.add(spec.CheckUnusedStatus, true, "%s: column %q looks like a status by which %d students of the roster have gone or are away, and they could be listed. "+
+		f.add(spec.CheckUnusedStatus, true, "%s: column %q looks like a status, and says that %d students of the roster have gone or are away. The manifest does not use it, so they could be listed. "+
 			"%s. If it is no status, name it in cohort.checks.allowColumns, and also in cohort.exclude if it changes after a student has left", t.Name, c.Name, marked, cure)
 		f[len(f)-1].Columns = []string{c.Name}
 	}

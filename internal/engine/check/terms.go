@@ -70,7 +70,7 @@ func breaks(terms label.Census) (message string, recent bool) {
 		return "", false
 	}
 	const mostDetails = 3
-	return fmt.Sprintf("Outcome rates break in %s: %s. Repair the records, or keep those terms out with cohort.excludeTerms or cohort.trainFrom.",
+	return fmt.Sprintf("The share of students who left or graduated is far from the usual in %s: %s. Repair the records, or keep those terms out with cohort.excludeTerms or cohort.trainFrom.",
 		strings.Join(names, ", "), strings.Join(details[max(0, len(details)-mostDetails):], "; ")), recent
 }
 

@@ -50,5 +50,5 @@ func TestMissingDegreesHoldMidfieldJ(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantHolds(t, c.Findings, spec.CheckOutcomeBreak, "break in 20041, 20043, 20051, 20053:")
+	wantHolds(t, c.Findings, spec.CheckOutcomeBreak, "the usual in 20041, 20043, 20051, 20053:")
 }
