@@ -19,7 +19,18 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 
 READERS = {".csv": pl.read_csv, ".parquet": pl.read_parquet, ".xlsx": pl.read_excel}
 WRITERS = {".parquet": pl.DataFrame.write_parquet, ".xlsx": pl.DataFrame.write_excel}
-BOOSTER = {"objective": "binary", "num_leaves": 31, "max_bin": 63, "use_quantized_grad": True, "verbose": -1}
+BOOSTER = {"objective": "binary", "max_bin": 63, "use_quantized_grad": True, "verbose": -1}
+SLOW = {"learning_rate": 0.03, "feature_fraction": 0.3}
+GRIDS = {
+    "one": [{"num_leaves": 31}],
+    # What recommended tries from 50,000 rows on.
+    "recommended": [
+        SLOW | {"num_leaves": 23, "min_data_in_leaf": 100},
+        SLOW | {"num_leaves": 31, "min_data_in_leaf": 100},
+        SLOW | {"num_leaves": 32, "max_depth": 5, "min_sum_hessian_in_leaf": 10},
+    ],
+}
+TREES = 300
 
 
 def save(args: argparse.Namespace) -> None:
@@ -40,17 +51,19 @@ def boost(args: argparse.Namespace) -> None:
     rows, test = train_test_split(labelled, test_size=0.2, stratify=y[labelled], random_state=0)
     folds = [(rows[train], rows[held]) for train, held in StratifiedKFold(5).split(rows, y[rows])]
 
-    def fit(train: np.ndarray, held: np.ndarray, threads: int) -> None:
-        data = lightgbm.Dataset(x[train], y[train], categorical_feature=categories)
-        model = lightgbm.train(BOOSTER | {"num_threads": threads}, data, args.trees)
-        if len(held) > 0:
-            model.predict(x[held], num_threads=threads)
+    def fit(train: np.ndarray, held: np.ndarray, grid: list[dict], threads: int) -> None:
+        common = BOOSTER | {"num_threads": threads, "feature_pre_filter": False}
+        data = lightgbm.Dataset(x[train], y[train], categorical_feature=categories, params=common)
+        for setting in grid:
+            model = lightgbm.train(common | setting, data, TREES)
+            if len(held) > 0:
+                model.predict(x[held], num_threads=threads)
 
-    # A fit on each core is faster than all cores on each fit. The odd one gets them all.
-    cores = len(os.sched_getaffinity(0))
+    # A fit on each core is faster than all cores on each fit, and the odd one gets them all. Only one setting is refitted.
+    grid, cores = GRIDS[args.grid], len(os.sched_getaffinity(0))
     with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(lambda split: fit(*split, 1), [(rows, test), *folds]))
-    fit(labelled, np.flatnonzero(unresolved), cores)
+        list(pool.map(lambda task: fit(*task, 1), [(*fold, grid) for fold in folds] + [(rows, test, grid[:1])]))
+    fit(labelled, np.flatnonzero(unresolved), grid[:1], cores)
 
 
 def parse() -> argparse.Namespace:
@@ -66,7 +79,7 @@ def parse() -> argparse.Namespace:
     reading.set_defaults(do=read)
     boosting = commands.add_parser("boost", help="fit LightGBM on five folds, for the test and on all rows")
     boosting.add_argument("cohort")
-    boosting.add_argument("--trees", type=int, required=True)
+    boosting.add_argument("--grid", choices=GRIDS, required=True)
     boosting.add_argument("--label", required=True)
     boosting.add_argument("--positive", default="1")
     boosting.add_argument("--unresolved", nargs="*", default=[])

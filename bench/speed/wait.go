@@ -1,12 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
 	"github.com/dropout-operator/dropout-operator/engine"
@@ -19,19 +19,20 @@ const fastest = "bench/peer/fastest.py"
 // waits compares the paths on which users wait with the fastest tools, or with a smaller job of our own.
 func waits() table {
 	t := table{name: "wait", header: "| Path | Against | Its cost | Ours | Ratio |"}
-	for _, c := range cohorts.All[1:] {
-		t.cases = append(t.cases, comparison{"booster/" + c.Name, func(ctx context.Context, scratch string) error {
-			return compareBooster(ctx, c, *data, scratch)
-		}})
-	}
 	t.cases = append(t.cases, comparison{"booster/generated", func(ctx context.Context, scratch string) error {
-		files, described := synthetic.Flat(50_000, 92, 3)
+		files, described := synthetic.Flat(60_000, 92, 3)
 		if err := writeAll(scratch, files); err != nil {
 			return err
 		}
 		described.ID, described.Exclude = nil, described.ID
-		return compareBooster(ctx, cohorts.Cohort{Name: "50,000 generated rows", Spec: described}, scratch, scratch)
+		c := cohorts.Cohort{Name: "60,000 generated rows", Spec: described}
+		return cmp.Or(compareBoosting(ctx, recommended, c, scratch, scratch), compareBoosting(ctx, oneBooster, c, scratch, scratch))
 	}})
+	for _, c := range cohorts.All[1:] {
+		t.cases = append(t.cases, comparison{"booster/" + c.Name, func(ctx context.Context, scratch string) error {
+			return compareBoosting(ctx, oneBooster, c, *data, scratch)
+		}})
+	}
 	t.cases = append(t.cases,
 		comparison{"read/wide", readWide}, comparison{"read/long", readLong},
 		comparison{"backtest", compareBacktest}, comparison{"nodes", projectEightNodes},
@@ -60,9 +61,10 @@ func writeAll(folder string, files map[string][]byte) error {
 
 // measureRun times dropout run, from the start of the process to all default outputs.
 func measureRun(ctx context.Context, described spec.Cohort, selection spec.Selection, source, scratch string) (cost, error) {
+	unused := map[string]any{"endpoint": "https://s3.example.edu", "bucket": "registrar", "secretRef": map[string]any{"name": "unused"}}
 	manifest, err := json.Marshal(map[string]any{
 		"apiVersion": "dropout-operator.io/v1alpha1", "kind": "DropoutSelection", "metadata": map[string]any{"name": "bench"},
-		"spec": map[string]any{"cohort": described, "selection": selection},
+		"spec": map[string]any{"storage": unused, "cohort": described, "selection": selection},
 	})
 	if err != nil {
 		return cost{}, err
@@ -77,19 +79,28 @@ func measureRun(ctx context.Context, described spec.Cohort, selection spec.Selec
 	return measure(ctx, new(any), *dropout, "run", "-f", filepath.Join(scratch, "bench.json"), "--source", source, "--out", out, "--json")
 }
 
-const boosterTrees = 300
+// boosting is a selection, and the peer's name for the same settings.
+type boosting struct {
+	name, grid string
+	selection  spec.Selection
+}
 
-var oneBooster = spec.Selection{Learners: []string{"gbdt-leafwise"}, Grids: map[string]spec.Grid{"gbdt-leafwise": {"trees": {boosterTrees}}}}
+var (
+	recommended = boosting{name: "`recommended`", grid: "recommended"}
+	oneBooster  = boosting{"One booster setting", "one", spec.Selection{
+		Learners: []string{"gbdt-leafwise"}, Grids: map[string]spec.Grid{"gbdt-leafwise": {"trees": {300}}},
+	}}
+)
 
-func compareBooster(ctx context.Context, c cohorts.Cohort, source, scratch string) error {
-	ours, err := measureRun(ctx, c.Spec, oneBooster, source, scratch)
+func compareBoosting(ctx context.Context, b boosting, c cohorts.Cohort, source, scratch string) error {
+	ours, err := measureRun(ctx, c.Spec, b.selection, source, scratch)
 	if err != nil {
 		return err
 	}
 	var theirs cost
-	_, err = measure(ctx, &theirs, *python, append([]string{fastest, "boost", "--trees", strconv.Itoa(boosterTrees)}, c.PeerArgs(source)...)...)
+	_, err = measure(ctx, &theirs, *python, append([]string{fastest, "boost", "--grid", b.grid}, c.PeerArgs(source)...)...)
 	if err == nil {
-		printSpeed("A run of one booster setting, "+c.Name, "LightGBM's seven fits", theirs, ours)
+		printSpeed(b.name+", "+c.Name, "LightGBM", theirs, ours)
 	}
 	return err
 }
@@ -114,7 +125,7 @@ func growRows(ctx context.Context, scratch string) (err error) {
 		if err := writeAll(scratch, files); err != nil {
 			return err
 		}
-		if spent[i], err = measureRun(ctx, described, oneBooster, scratch, scratch); err != nil {
+		if spent[i], err = measureRun(ctx, described, oneBooster.selection, scratch, scratch); err != nil {
 			return err
 		}
 	}
