@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/dropout-operator/dropout-operator/bench/internal/cohorts"
 	"github.com/dropout-operator/dropout-operator/engine"
@@ -36,7 +37,7 @@ func waits() table {
 	t.cases = append(t.cases,
 		comparison{"read/wide", readWide}, comparison{"read/long", readLong},
 		comparison{"backtest", compareBacktest}, comparison{"nodes", projectEightNodes},
-		comparison{"columns", growColumns}, comparison{"rows", growRows})
+		comparison{"columns", growColumns}, comparison{"rows", growRows}, comparison{"portable", comparePortable})
 	return t
 }
 
@@ -116,6 +117,22 @@ func compareBacktest(ctx context.Context, scratch string) error {
 		printGrowth("`backtest --terms 8`, midfield-j", "A run of the last term", one, eight)
 	}
 	return err
+}
+
+// comparePortable hides AVX2 from a run, so that it takes the kernels in plain Go, as arm64 does.
+func comparePortable(ctx context.Context, scratch string) error {
+	c := cohorts.All[2]
+	args := append([]string{*dropout, "run", "--json"}, c.Args(*data)...)
+	var spent [2]cost
+	for i, setting := range []string{"on", "off"} {
+		var err error
+		spent[i], err = measure(ctx, new(any), "env", slices.Concat([]string{"GODEBUG=cpu.avx2=" + setting}, args, []string{"--out", filepath.Join(scratch, setting)})...)
+		if err != nil {
+			return err
+		}
+	}
+	printGrowth("`recommended` without AVX2, "+c.Name, "With AVX2", spent[0], spent[1])
+	return nil
 }
 
 func growRows(ctx context.Context, scratch string) (err error) {
