@@ -20,7 +20,8 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 READERS = {".csv": pl.read_csv, ".parquet": pl.read_parquet, ".xlsx": pl.read_excel}
 WRITERS = {".parquet": pl.DataFrame.write_parquet, ".xlsx": pl.DataFrame.write_excel}
 BOOSTER = {"objective": "binary", "max_bin": 63, "use_quantized_grad": True, "verbose": -1}
-SLOW = {"learning_rate": 0.03, "feature_fraction": 0.3}
+# Row by row, LightGBM 4.7 fails on quantised gradients with categories and a share of the columns.
+SLOW = {"learning_rate": 0.03, "feature_fraction": 0.3, "force_col_wise": True}
 GRIDS = {
     "one": [{"num_leaves": 31}],
     # What recommended tries from 50,000 rows on.
