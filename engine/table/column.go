@@ -50,7 +50,8 @@ func (d *draft) resolveNumbers(c conventions) error {
 	if err != nil {
 		return err
 	}
-	if len(d.words) == 0 && !(groups[pointOrGroup] && d.count[pointOrGroup] > 0) && !(groups[commaOrGroup] && d.count[commaOrGroup] > 0) {
+	grouped := groups[pointOrGroup] && d.count[pointOrGroup] > 0 || groups[commaOrGroup] && d.count[commaOrGroup] > 0
+	if len(d.words) == 0 && !grouped {
 		return nil
 	}
 	percents := slices.ContainsFunc(d.meanings, func(m meaning) bool { return m.percent })

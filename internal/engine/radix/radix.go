@@ -10,7 +10,7 @@ import (
 // Sort is [slices.Sort] for floats.
 func Sort[F float32 | float64](values []F) {
 	const few, signBit = 256, 1 << 63
-	if len(values) < few || slices.ContainsFunc(values, func(v F) bool { return v != v }) {
+	if len(values) < few || slices.ContainsFunc(values, func(v F) bool { return math.IsNaN(float64(v)) }) {
 		slices.Sort(values)
 		return
 	}
