@@ -207,10 +207,15 @@ func (f *facts) readSnapshot(ctx context.Context, connection storage.Connection)
 }
 
 func (f *facts) deliveredInputs(ctx context.Context) ([]ledger.Input, error) {
-	if marker := f.selection.Spec.Snapshot.Marker; marker != "" {
+	marker := f.selection.Spec.Snapshot.Marker
+	if marker != "" {
 		if err := snapshot.RequireMarker(ctx, f.bucket, marker, f.term.Name); err != nil {
 			return nil, err
 		}
 	}
-	return snapshot.Resolve(ctx, f.bucket, f.selection.Spec.Cohort, f.term.Name)
+	inputs, err := snapshot.Resolve(ctx, f.bucket, f.selection.Spec.Cohort, f.term.Name)
+	if err == nil && marker != "" && snapshot.Overwritten(f.spec) {
+		err = snapshot.RequireMarkerLast(ctx, f.bucket, marker, f.term.Name, inputs)
+	}
+	return inputs, err
 }

@@ -77,6 +77,32 @@ func TestRefresh(t *testing.T) {
 				w.Errorf("%d runs, want 2", len(runs))
 			}
 		},
+		"a run that is overtaken by the next refresh finishes, and is published": func(w *world) {
+			w.firstOfSpring()
+			w.upload("export.csv", "week 1")
+			w.time.SetTime(springStart.Add(13*day - time.Minute))
+			w.reconcile()
+			started := w.activeJob().UID
+			w.pass(2 * time.Minute)
+			w.reconcile()
+			if w.activeJob().UID != started {
+				w.Fatal("the Job was replaced")
+			}
+			slow := w.train()
+			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "a refresh is due")
+			w.expectPublished(slow)
+		},
+		"a refresh waits for the marker to be written again": func(w *world) {
+			w.upload("done", "")
+			w.apply(func(s *v1alpha1.DropoutSelection) { s.Spec.Snapshot.Marker = "done" })
+			w.firstOfSpring()
+			time.Sleep(1100 * time.Millisecond) // the bucket's clock counts whole seconds
+			w.upload("export.csv", "week 1")
+			w.pass(week)
+			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "was written after the marker")
+			w.upload("done", "")
+			w.expectPublished(w.run())
+		},
 		"a held refresh leaves the list, and can be approved after the next is due": func(w *world) {
 			first := w.firstOfSpring()
 			w.upload("export.csv", "week 1")

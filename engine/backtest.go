@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -110,7 +111,7 @@ func pastOutcomes(ctx context.Context, request Request, count int) ([][]termOutc
 	}
 	ctx = parallel.WithThreads(ctx, request.Threads)
 	c, err := cohort.Load(ctx, request.Source, request.Cohort, cohortOptions(Request{Cohort: request.Cohort, Earlier: request.Earlier}))
-	if err != nil {
+	if err != nil && !errors.Is(err, cohort.ErrTermOver) { // its outcomes are just what is needed here
 		return nil, nil, err
 	}
 	terms := c.KnownTerms()

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,6 +41,8 @@ type answers struct {
 	checks   spec.Checks
 	history  spec.History
 	calendar spec.Calendar
+	// tables and tableDates are by the table's name, and starts by term.
+	tables, tableDates, starts map[string]string
 }
 
 func (a *answers) register(cmd *cobra.Command) {
@@ -50,6 +54,11 @@ func (a *answers) register(cmd *cobra.Command) {
 	flags.BoolVar(&a.cohort.Outcome.NoGraduates, "no-graduates", false, "nobody in the term records has graduated yet")
 	flags.StringVar(&a.calendar.SeasonColumn, "season-column", "", "the `column` of seasons, when --term holds only the year")
 	flags.StringSliceVar(&a.calendar.Seasons, "seasons", nil, "the `seasons` in their order within one numbered year")
+	flags.StringToStringVar(&a.tables, "table", nil, "a further table, such as courses or logins, as `name=file` (cohort.tables)")
+	flags.StringToStringVar(&a.tableDates, "table-date", nil, "the column of the day on which a table's row became known, as `name=column`")
+	flags.StringToStringVar(&a.starts, "starts", nil, "the terms' first days, as `term=date` (cohort.calendar.starts)")
+	flags.StringVar(&a.cohort.Outcome.Date, "outcome-date", "", "the `column` of the day on which a student left")
+	flags.StringVar(&a.cohort.RegistrationDate, "registration-date", "", "the `column` of the day on which a row was registered")
 	flags.AddFlagSet(cohortFlags(&a.cohort, &a.checks))
 }
 
@@ -59,7 +68,16 @@ func (a *answers) about(path string) spec.Cohort {
 	if a.history.Students != "" {
 		c.History = &a.history
 	}
-	if a.calendar.SeasonColumn != "" || len(a.calendar.Seasons) > 0 {
+	for _, name := range slices.Sorted(maps.Keys(a.tables)) {
+		c.Tables = append(c.Tables, spec.Table{Name: name, Path: a.tables[name], Date: a.tableDates[name]})
+	}
+	if len(a.starts) > 0 {
+		a.calendar.Starts = map[string]spec.Date{}
+	}
+	for term, day := range a.starts {
+		a.calendar.Starts[term] = spec.Date(day)
+	}
+	if a.calendar.SeasonColumn != "" || len(a.calendar.Seasons)+len(a.starts) > 0 {
 		c.Calendar = &a.calendar
 	}
 	if len(a.checks.Relax)+len(a.checks.AllowColumns) > 0 {
@@ -81,6 +99,7 @@ the answers as flags. A question without an answer is written under cohort.gaps,
 you have answered it.`,
 		Example: `  dropout init exports/terms.csv --students exports/students.csv > selection.yaml
   dropout init exports/cohort.csv --label Retained --dropout 0 > selection.yaml
+  dropout init exports/terms.csv --table logins=exports/logins.csv --starts 2026-1=2026-03-02,2026-2=2026-09-01
 
   # The National Student Clearinghouse's PDP files
   dropout init pdp/course.csv --students pdp/cohort.csv > selection.yaml`,
@@ -140,7 +159,11 @@ func printNextStep(out io.Writer, gaps []spec.Gap, source string) {
 // relocate turns a cohort's local paths into keys, and returns the folder that they are keys in.
 func relocate(local spec.Cohort) (spec.Cohort, string, error) {
 	c, folder := local.DeepCopy(), filepath.Dir(filepath.Clean(local.Path))
-	for _, path := range []*string{&c.Path, &c.Roster, &c.Test, &cmp.Or(c.History, &spec.History{}).Students} {
+	paths := []*string{&c.Path, &c.Roster, &c.Test, &cmp.Or(c.History, &spec.History{}).Students}
+	for i := range c.Tables {
+		paths = append(paths, &c.Tables[i].Path)
+	}
+	for _, path := range paths {
 		if *path == "" {
 			continue
 		}

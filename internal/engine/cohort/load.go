@@ -3,6 +3,7 @@ package cohort
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -125,8 +126,14 @@ func columns(d check.Data) (all []summary.Column) {
 	return all
 }
 
+// ErrTermOver is the answer to a day after which hardly anybody leaves. It is bad input.
+var ErrTermOver = badinput.Errorf("the term is all but over")
+
 func (c *Cohort) refuseHopeless(path string) error {
+	const fewestLeavers = 10
 	switch {
+	case c.Layout.Outcome.Date != "" && c.Summary.Dropouts < fewestLeavers && len(c.Labelled) > 0:
+		return fmt.Errorf("%w on %s: only %d students left after that day of the earlier terms. Choose an earlier day with --on", ErrTermOver, c.Summary.When(), c.Summary.Dropouts)
 	case len(c.Labelled) == 0 && c.Layout.Shape == records.Flat:
 		return badinput.Errorf("%s has no row to learn from: each is unresolved or on the roster. Check cohort.outcome", path)
 	case len(c.Labelled) == 0:

@@ -30,6 +30,9 @@ func Cohort(ctx context.Context, source records.Source, given spec.Cohort, ask A
 	p.findOutcome()
 	p.findShape()
 	p.findRowKey()
+	if err := p.describeTables(ctx); err != nil {
+		return p.spec, p.notes, err
+	}
 	p.chooseColumns()
 	err = p.try(ctx, given.Include == nil)
 	return p.spec, p.notes, err
@@ -90,7 +93,7 @@ func (p *proposal) holder(c *guess.Column) *file {
 // run reads only the first.
 func (p *proposal) free(files ...*file) (columns []*guess.Column) {
 	s := p.spec
-	taken := slices.Concat(s.Carry, []string{s.Term, p.calendar().SeasonColumn, s.Outcome.Column, s.Outcome.DegreeTerm})
+	taken := slices.Concat(s.Carry, []string{s.Term, p.calendar().SeasonColumn, s.Outcome.Column, s.Outcome.DegreeTerm, s.Outcome.Date})
 	for _, f := range files {
 		columns = append(columns, where(without(f.columns, f.id), func(c *guess.Column) bool { return !table.Among(taken, c.Name) })...)
 		taken = append(taken, names(f.columns)...)

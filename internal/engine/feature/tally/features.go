@@ -177,7 +177,7 @@ func (m *maker) compare(f *Feature, what, with string) {
 }
 
 // timed reports whether the rows have days by which to tell recent ones from earlier ones.
-func (s sheet) timed() bool { return s.Day != nil && s.ago == current }
+func (v *view) timed() bool { return v.Day != nil && v.ago == current }
 
 func (s sheet) ofRows() []Feature {
 	m, all := maker{sheet: s, name: records.Qualified(s.Name, "(rows)"), variable: plainName(s.Name)}, s.activity()
@@ -201,6 +201,12 @@ func (s sheet) ofRows() []Feature {
 	m.addStanding("recent", fmt.Sprintf("number in the last %d days", recent), has, inRecent)
 	m.add("active", fmt.Sprintf("days with any, of the last %d", recent), 0, func(slot int32) float32 { return float32(all[slot].activeDays()) })
 	m.add("week's share", fmt.Sprintf("share that fell in the last %d days", week), dataset.NaN, func(slot int32) float32 { return ratio(float64(all[slot].inWeek), all[slot].rows) }).Share = true
+	if s.Class != nil {
+		dates := s.Find(s.Date)
+		standings := s.standings(dates, s.amounts(dates))
+		f := m.add("day standing", "days after classmates", dataset.NaN, func(slot int32) float32 { return standings[slot].mean })
+		f.Rise, f.Fall = m.variable+": "+dataset.Amount+" days later than classmates'", m.variable+": "+dataset.Amount+" days earlier than classmates'"
+	}
 	return m.features
 }
 
@@ -232,7 +238,19 @@ func (m *maker) addAmounts(c *table.Column, what string) {
 		})
 	}
 	add("mean", "mean "+what, func(a *amounts) float32 { return ratio(a.sum, a.count) }).Column = records.Qualified(m.Name, c.Name)
-	m.compare(add("mean standing", what+" against classmates", func(a *amounts) float32 { return ratio(a.above, a.count) }), what, "classmates'")
+	standings := m.standings(c, all)
+	addStanding := func(name, label string, of func(s standing) float32) {
+		m.compare(m.add(name+" standing", label+" against classmates", none, func(slot int32) float32 {
+			if all[slot].count == 0 {
+				return none
+			}
+			return of(standings[slot])
+		}), label, "classmates'")
+	}
+	addStanding("mean", what, func(s standing) float32 { return s.mean })
+	if m.Class != nil && c.Kind != table.Date {
+		addStanding("lowest", "weakest "+what, func(s standing) float32 { return s.lowest })
+	}
 	if c.Kind == table.Date {
 		add("highest", "most "+what, func(a *amounts) float32 { return a.highest })
 	} else {
@@ -247,8 +265,7 @@ func (m *maker) addAmounts(c *table.Column, what string) {
 		return
 	}
 	add("latest", "latest "+what, func(a *amounts) float32 { return ratio(a.latestSum, a.latestCount) })
-	latest := add("latest standing", "latest "+what+" against classmates", func(a *amounts) float32 { return ratio(a.latestAbove, a.latestCount) })
-	m.compare(latest, "latest "+what, "classmates'")
+	addStanding("latest", "latest "+what, func(s standing) float32 { return s.latest })
 	change := add("change", fmt.Sprintf("%s in the last %d days against before", what, recent), func(a *amounts) float32 {
 		return ratio(a.recentSum, a.recentCount) - ratio(a.sum-a.recentSum, a.count-a.recentCount)
 	})

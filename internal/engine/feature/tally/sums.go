@@ -43,13 +43,11 @@ func (v *view) activity() []activity {
 // under is 1 if the age is under the limit, without a branch that rows in no order would mispredict.
 func under(age, limit int32) int32 { return int32(uint32(age-limit) >> 31) }
 
-// amounts is a slot's values of one column. Above sums their distances from their classes' means.
-// The latest are those of the youngest day that has any.
+// amounts is a slot's values of one column. The latest are those of the youngest day that has any.
 type amounts struct {
 	count, recentCount, latestCount, youngest int32
 	lowest, highest                           float32
 	sum, recentSum, latestSum                 float64
-	above, latestAbove                        float64
 }
 
 // valuesOf returns the numbers of some rows of a block. For a second date that is the days by which
@@ -60,7 +58,10 @@ func (v *view) valuesOf(c *table.Column, block int, rows []seen, into []float32)
 	for i, r := range rows {
 		into[i] = values[r.row]
 	}
-	for i := 0; c.Kind == table.Date && i < len(rows); i++ {
+	if c.Kind != table.Date || v.datesRows(c) {
+		return into
+	}
+	for i := range rows {
 		into[i] = v.Day[block][rows[i].row] - into[i]
 		if into[i] < -float32(rows[i].age) {
 			into[i] = dataset.NaN
@@ -69,18 +70,13 @@ func (v *view) valuesOf(c *table.Column, block int, rows []seen, into []float32)
 	return into
 }
 
-func (v *view) classOf(block int, r seen) int32 {
-	if v.Class == nil {
-		return v.groupOf[r.slot]
-	}
-	return v.Class[block][r.row]
-}
+func (v *view) datesRows(c *table.Column) bool { return table.Fold(c.Name) == table.Fold(v.Date) }
 
 func (v *view) classMeans(c *table.Column) []float32 {
-	classes, buffer := make([]mean, max(v.Classes, len(v.groups))), make([]float32, table.BlockRows)
+	classes, buffer := make([]mean, v.Classes), make([]float32, table.BlockRows)
 	v.each(func(block int, rows []seen) {
 		for i, value := range v.valuesOf(c, block, rows, buffer) {
-			classes[v.classOf(block, rows[i])].add(value)
+			classes[v.Class[block][rows[i].row]].add(value)
 		}
 	})
 	means := make([]float32, len(classes))
@@ -92,7 +88,54 @@ func (v *view) classMeans(c *table.Column) []float32 {
 
 func (v *view) amounts(c *table.Column) []amounts {
 	inf := float32(math.Inf(1))
-	all := slices.Repeat([]amounts{{youngest: math.MaxInt32, lowest: inf, highest: -inf}}, len(v.groupOf))
+	all, buffer := slices.Repeat([]amounts{{youngest: math.MaxInt32, lowest: inf, highest: -inf}}, len(v.groupOf)), make([]float32, table.BlockRows)
+	timed := v.timed()
+	v.each(func(block int, rows []seen) {
+		for i, value := range v.valuesOf(c, block, rows, buffer) {
+			if dataset.Missing(value) {
+				continue
+			}
+			r := rows[i]
+			a := &all[r.slot]
+			a.count, a.sum, a.lowest, a.highest = a.count+1, a.sum+float64(value), min(a.lowest, value), max(a.highest, value)
+			if !timed {
+				continue
+			}
+			isRecent := under(r.age, recent)
+			a.recentCount, a.recentSum = a.recentCount+isRecent, a.recentSum+float64(value*float32(isRecent))
+			if r.age < a.youngest {
+				a.youngest, a.latestCount, a.latestSum = r.age, 0, 0
+			}
+			if r.age == a.youngest {
+				a.latestCount, a.latestSum = a.latestCount+1, a.latestSum+float64(value)
+			}
+		}
+	})
+	return all
+}
+
+// standing is how far a slot's values lie above their classes' means: on average, at the least, and on
+// the youngest day that has any.
+type standing struct{ mean, lowest, latest float32 }
+
+func (v *view) standings(c *table.Column, of []amounts) []standing {
+	all := make([]standing, len(of))
+	if v.Class == nil { // all of a slot's rows have one class, so its sums will do
+		groups := make([]mean, len(v.groups))
+		for slot, a := range of {
+			groups[v.groupOf[slot]].sum += a.sum
+			groups[v.groupOf[slot]].count += int(a.count)
+		}
+		for slot, a := range of {
+			usual := groups[v.groupOf[slot]].value()
+			all[slot] = standing{ratio(a.sum, a.count) - usual, a.lowest - usual, ratio(a.latestSum, a.latestCount) - usual}
+		}
+		return all
+	}
+	sums := slices.Repeat([]struct {
+		all, latest float64
+		lowest      float32
+	}{{lowest: float32(math.Inf(1))}}, len(of))
 	means, buffer := v.classMeans(c), make([]float32, table.BlockRows)
 	v.each(func(block int, rows []seen) {
 		for i, value := range v.valuesOf(c, block, rows, buffer) {
@@ -100,23 +143,16 @@ func (v *view) amounts(c *table.Column) []amounts {
 				continue
 			}
 			r := rows[i]
-			a, above, isRecent := &all[r.slot], float64(value-means[v.classOf(block, r)]), under(r.age, recent)
-			a.count, a.sum, a.above = a.count+1, a.sum+float64(value), a.above+above
-			a.recentCount, a.recentSum = a.recentCount+isRecent, a.recentSum+float64(value*float32(isRecent))
-			if value < a.lowest {
-				a.lowest = value
-			}
-			if value > a.highest {
-				a.highest = value
-			}
-			if r.age < a.youngest {
-				a.youngest, a.latestCount, a.latestSum, a.latestAbove = r.age, 0, 0, 0
-			}
-			if r.age == a.youngest {
-				a.latestCount, a.latestSum, a.latestAbove = a.latestCount+1, a.latestSum+float64(value), a.latestAbove+above
+			s, above := &sums[r.slot], value-means[v.Class[block][r.row]]
+			s.all, s.lowest = s.all+float64(above), min(s.lowest, above)
+			if r.age == of[r.slot].youngest {
+				s.latest += float64(above)
 			}
 		}
 	})
+	for slot, s := range sums {
+		all[slot] = standing{ratio(s.all, of[slot].count), s.lowest, ratio(s.latest, of[slot].latestCount)}
+	}
 	return all
 }
 
