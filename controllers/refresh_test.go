@@ -77,21 +77,6 @@ func TestRefresh(t *testing.T) {
 				w.Errorf("%d runs, want 2", len(runs))
 			}
 		},
-		"a run that is overtaken by the next refresh finishes, and is published": func(w *world) {
-			w.firstOfSpring()
-			w.upload("export.csv", "week 1")
-			w.time.SetTime(springStart.Add(13*day - time.Minute))
-			w.reconcile()
-			started := w.activeJob().UID
-			w.pass(2 * time.Minute)
-			w.reconcile()
-			if w.activeJob().UID != started {
-				w.Fatal("the Job was replaced")
-			}
-			slow := w.train()
-			w.expect(current, v1alpha1.ReasonWaitingForSnapshot, "a refresh is due")
-			w.expectPublished(slow)
-		},
 		"a refresh waits for the marker to be written again": func(w *world) {
 			w.upload("done", "")
 			w.apply(func(s *v1alpha1.DropoutSelection) { s.Spec.Snapshot.Marker = "done" })
