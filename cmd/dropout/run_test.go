@@ -35,7 +35,7 @@ spec:
 	wantAll(t, runWith(exitBadInput, ""), "snapshot.marker")
 	wantAll(t, runWith(exitDone, "", "--no-publish"), "not published")
 	write(t, filepath.Join(source, "done"), nil)
-	wantAll(t, runWith(exitDone, ""), "Only a cluster acts on job, publish.statusIDs, schedule.refresh.", "publish.approved names mistyped")
+	wantAll(t, runWith(exitDone, ""), "Only a cluster acts on job, publish.statusIDs.", "publish.approved names mistyped")
 	wantAll(t, runWith(exitBadInput, second), "still the one that was used for first", "--no-publish")
 	export(2)
 	runWith(exitDone, second)

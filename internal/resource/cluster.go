@@ -16,9 +16,6 @@ func ClusterOnly(selection *v1alpha1.DropoutSelection) []string {
 		"job": s.Job, "notify": s.Notify, "suspend": s.Suspend,
 		"publish.formerOwner": s.Publish.FormerOwner, "publish.statusIDs": s.Publish.StatusIDs,
 	}
-	if s.Schedule != nil {
-		set["schedule.refresh"] = s.Schedule.Refresh
-	}
 	maps.DeleteFunc(set, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
 	return slices.Sorted(maps.Keys(set))
 }
