@@ -3,6 +3,7 @@ package propose
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/engine/spec"
 	"github.com/dropout-operator/dropout-operator/engine/summary"
 	"github.com/dropout-operator/dropout-operator/engine/table"
+	"github.com/dropout-operator/dropout-operator/internal/engine/cohort"
 )
 
 // try loads a spec without gaps as a run would, and makes a gap of whatever stops it. Unless the user
@@ -23,7 +25,10 @@ func (p *proposal) try(ctx context.Context, dropLeaks bool) error {
 	trial := p.spec
 	trial.Checks = &spec.Checks{Relax: slices.Concat(checks.Relax, []spec.Check{spec.CheckLeak, spec.CheckUnusedStatus}), AllowColumns: checks.AllowColumns}
 	study, err := engine.Prepare(ctx, engine.Request{Cohort: trial, Source: p.source})
-	if badinput.Is(err) {
+	if errors.Is(err, cohort.ErrTermOver) {
+		p.note("The export ends when its last term is over, so give dropout check and run a day within a term, with --on.")
+		return nil
+	} else if badinput.Is(err) {
 		p.leaveOpen("path", "The files do not load as described: %v.", err)
 		return nil
 	} else if err != nil {
@@ -78,6 +83,11 @@ func (p *proposal) askWhetherStatus(finding summary.Finding, checks spec.Checks)
 }
 
 func (p *proposal) leaveOut(columns []string) {
+	for _, name := range columns {
+		if p.column(name) == nil { // a further table, or one of its columns
+			p.spec.Exclude = append(p.spec.Exclude, name)
+		}
+	}
 	p.spec.Include = slices.DeleteFunc(p.spec.Include, func(name string) bool { return table.Among(columns, name) })
 	p.requireFeatures()
 }

@@ -113,6 +113,8 @@ func (q Request) roleIn(t spec.Table, name string) string {
 	switch shared := q.Uses.byName[folded].role; {
 	case folded == table.Fold(t.Date):
 		return "date"
+	case folded == table.Fold(t.Weight) && t.Date != "": // it tells which tasks have come up, and little of the student
+		return "weight"
 	case table.Among(t.Class, name):
 		return "class"
 	case table.Among(q.Schema.RowKey, name):
