@@ -30,6 +30,8 @@ type Further struct {
 	Units []Unit
 	// Part is, for each row of the main table, the part of the row key that this table has too.
 	Part []int32
+	// Parts spells those, by their codes.
+	Parts []string
 	// Class numbers each row's classmates from 0 to Classes: those of its term, part and class columns.
 	// Without class columns it is nil.
 	Class   [][]int32

@@ -254,7 +254,7 @@ func (f *Further) findParts(r *Records, rowKey []string, part coded) error {
 	for code, text := range part.texts {
 		codes[text] = int32(code) + 1
 	}
-	f.Part = make([]int32, r.Main().Rows)
+	f.Part, f.Parts = make([]int32, r.Main().Rows), part.texts
 	for row := 0; row < len(f.Part) && len(key) > 0; row++ {
 		f.Part[row] = codes[key.Text(int32(row))] - 1
 	}

@@ -85,11 +85,13 @@ type sheet struct {
 	// known is false where it has no data.
 	slot, group []int32
 	known       []bool
+	// enrolled counts each group's students in their own term, with rows or without.
+	enrolled []int
 }
 
 func (y Recipe) newSheet(v *view, l *label.Labels) sheet {
 	rows := len(l.Record)
-	s := sheet{v, make([]int32, rows), make([]int32, rows), make([]bool, rows)}
+	s := sheet{v, make([]int32, rows), make([]int32, rows), make([]bool, rows), make([]int, len(v.groups))}
 	unrecorded := make([]bool, len(l.Timeline.Terms))
 	for _, name := range y.Unrecorded {
 		if term := l.Timeline.Index(name); term >= 0 {
@@ -109,7 +111,35 @@ func (y Recipe) newSheet(v *view, l *label.Labels) sheet {
 		wasThere := v.ago == current || s.slot[row] >= 0 || l.Careers != nil && l.Careers[key.student].First < l.Enrolment[row]
 		s.known[row] = from >= 0 && !unrecorded[from] && wasThere
 	}
+	if v.ago == previous || v.timeless {
+		return s
+	}
+	for _, row := range slices.Concat(l.Labelled, l.Roster) {
+		if s.group[row] >= 0 {
+			s.enrolled[s.group[row]]++
+		}
+	}
+	trained := l.Timeline.Index(y.Term)
+	for key, group := range v.groups {
+		if key.term == trained {
+			s.enrolled[group] = y.Enrolled[v.Parts[key.part]]
+		}
+	}
 	return s
+}
+
+// classmates returns a figure of each group's students, where those without rows have 0.
+func (s sheet) classmates(has func(slot int32) bool, of func(slot int32) float32) [][]float32 {
+	values := make([][]float32, len(s.groups))
+	for slot, group := range s.groupOf {
+		if has(int32(slot)) {
+			values[group] = append(values[group], of(int32(slot)))
+		}
+	}
+	for group, enrolled := range s.enrolled {
+		values[group] = append(values[group], make([]float32, max(0, enrolled-len(values[group])))...)
+	}
+	return values
 }
 
 // maker collects the features of one variable: a table's rows, or one of its columns.
@@ -140,12 +170,12 @@ func (m *maker) add(name, label string, none float32, of func(slot int32) float3
 	return &m.features[len(m.features)-1]
 }
 
-// addStanding makes a feature of how far a figure lies above its mean among the classmates who have rows.
+// addStanding makes a feature of how far a figure lies above its mean among classmates.
 func (m *maker) addStanding(name, label string, has func(slot int32) bool, of func(slot int32) float32) *Feature {
 	means := make([]mean, len(m.groups))
-	for slot, group := range m.groupOf {
-		if has(int32(slot)) {
-			means[group].add(of(int32(slot)))
+	for group, values := range m.classmates(has, of) {
+		for _, value := range values {
+			means[group].add(value)
 		}
 	}
 	if m.timed() && m.Parted {
@@ -273,7 +303,7 @@ func (m *maker) addAmounts(c *table.Column, what string) {
 }
 
 func (m *maker) addWeighted(c, by *table.Column, what string) {
-	all, usual := m.weighted(c, by), make([]mean, len(m.groups))
+	all, usual := m.weighted(c, by), make([]float32, len(m.groups))
 	over := func(points float64, weight float32) float32 {
 		if !(weight > 0) {
 			return dataset.NaN
@@ -284,14 +314,16 @@ func (m *maker) addWeighted(c, by *table.Column, what string) {
 	if !m.timed() {
 		return
 	}
-	for slot, group := range m.groupOf {
-		if all[slot].weight > 0 {
-			usual[group].add(float32(all[slot].weight))
+	// Work is missed once most classmates have done it, and not when the first few have.
+	for group, weights := range m.classmates(func(slot int32) bool { return all[slot].weight > 0 }, func(slot int32) float32 { return float32(all[slot].weight) }) {
+		if len(weights) > 0 {
+			slices.Sort(weights)
+			usual[group] = weights[len(weights)/2]
 		}
 	}
 	f := m.add("earned", "weighted "+what+", counting missed work as 0", 0, func(slot int32) float32 { return float32(all[slot].points) })
 	for row, group := range m.group {
-		f.Values[row] = over(float64(f.Values[row]), dataset.Pick(usual, []int32{group}, mean{})[0].value())
+		f.Values[row] = over(float64(f.Values[row]), dataset.Pick(usual, []int32{group}, 0)[0])
 	}
 }
 

@@ -34,6 +34,10 @@ type Recipe struct {
 	Unrecorded []string `json:"unrecorded,omitempty"`
 	// Rows is how many rows the roster's features were made from.
 	Rows int `json:"rows"`
+	// Enrolled counts the students of the roster's Term by row key. Those without rows are classmates too,
+	// whom a few students to score would not show.
+	Term     string         `json:"term,omitempty"`
+	Enrolled map[string]int `json:"enrolled,omitempty"`
 }
 
 // Column is a column that is learned from.
@@ -119,6 +123,13 @@ func Fit(f *records.Further, l *label.Labels, o Options) (Recipe, Notes) {
 	begun := recordedTerms(census.rows, l)[now]
 	y.Current, y.Previous = wanted && begun && learned(0), now > 0 && recorded[now-1] && learned(1)
 	y.Rows = census.rowsFor(y, now)
+
+	y.Term, y.Enrolled = l.Timeline.Names[now], map[string]int{}
+	for _, row := range l.Roster {
+		if part := f.Part[l.Record[row]]; part >= 0 && census.begun[part] {
+			y.Enrolled[f.Parts[part]]++
+		}
+	}
 
 	var blank []bool
 	y.Columns, blank = o.fitColumns(own, now)

@@ -56,7 +56,7 @@ func TestFeaturesAreAsWorkedOutOnPaper(t *testing.T) {
 		"score:latest":           {50, 20, none},
 		"score:change":           {-30, none, none},
 		"score:weighted":         {65, 20, none},
-		"score:earned":           {130, 10, 0},
+		"score:earned":           {260, 20, 0},
 		"score:mean last term":   {40, none, none},
 		"due:mean":               {0.5, 9, none},
 		"due:latest":             {-1, 9, none},

@@ -137,6 +137,8 @@ func (v *view) eachKnown(visit func(block, row int, term int32)) {
 type census struct {
 	whole, rows []int
 	byAge       [][quietDays]int
+	// begun marks the parts of the row key that have rows in the latest term.
+	begun []bool
 }
 
 // quietDays is how far back a table's silence is followed.
@@ -144,9 +146,12 @@ const quietDays = 28
 
 func (v *view) census() census {
 	terms := len(v.terms.Terms)
-	c := census{make([]int, terms), make([]int, terms), make([][quietDays]int, terms)}
+	c := census{make([]int, terms), make([]int, terms), make([][quietDays]int, terms), make([]bool, len(v.Parts))}
 	v.eachKnown(func(block, row int, term int32) {
 		c.whole[term]++
+		if int(term) == terms-1 {
+			c.begun[v.Units[v.Unit[block][row]].Part] = true
+		}
 		if v.Day == nil {
 			c.rows[term]++
 		} else if age := int(v.terms.Cut(term) - v.Day[block][row]); age >= 0 {
