@@ -25,13 +25,14 @@ func (p *proposal) try(ctx context.Context, dropLeaks bool) error {
 	trial := p.spec
 	trial.Checks = &spec.Checks{Relax: slices.Concat(checks.Relax, []spec.Check{spec.CheckLeak, spec.CheckUnusedStatus}), AllowColumns: checks.AllowColumns}
 	study, err := engine.Prepare(ctx, engine.Request{Cohort: trial, Source: p.source})
-	if errors.Is(err, cohort.ErrTermOver) {
+	switch {
+	case errors.Is(err, cohort.ErrTermOver):
 		p.note("The export ends when its last term is over, so give dropout check and run a day within a term, with --on.")
 		return nil
-	} else if badinput.Is(err) {
+	case badinput.Is(err):
 		p.leaveOpen("path", "The files do not load as described: %v.", err)
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	for _, finding := range study.Findings() {
