@@ -104,7 +104,7 @@ func TestAWithheldStudentsPlaceGoesToTheNext(t *testing.T) {
 	if scored, list, err := engine.Score(t.Context(), published, late); err != nil || !slices.Equal(listedKeys(scored), listed[2:]) || list.Size != len(listed)-2 {
 		t.Errorf("scoring lists %d students: %v", list.Size, err)
 	}
-	for file, cause := range map[string]string{"student_id,withhold\nU1,maybe\n": "line 2", "who,why\nU1,moved\n": "student_id", "student_id,withhold\n": "", "": "empty"} {
+	for file, cause := range map[string]string{"student_id,withhold\nU1,maybe\n": "line 2", "who,why\nU1,moved\n": `"student_id"; head the students' ids with that name`, "student_id,withhold\n": "", "": "empty"} {
 		files["withhold.csv"] = []byte(file)
 		if _, err := engine.Prepare(t.Context(), request); (err == nil) != (cause == "") || err != nil && (!badinput.Is(err) || !strings.Contains(err.Error(), cause)) {
 			t.Errorf("with %q: %v", file, err)
@@ -115,6 +115,8 @@ func TestAWithheldStudentsPlaceGoesToTheNext(t *testing.T) {
 func TestAnObjectorIsAsIfNeverExported(t *testing.T) {
 	history, ofHistory := synthetic.University(700, 2)
 	flat, ofFlat := synthetic.Flat(900, 6, 2)
+	// Columns that are left out are read a second time, in search of a status.
+	ofHistory.Exclude = []string{"library_visits", "admission"}
 	for asOf, c := range map[string]struct {
 		files     map[string][]byte
 		described spec.Cohort

@@ -51,7 +51,7 @@ func unusedStatus(ctx context.Context, q records.Request, d check.Data) (found c
 		if t.Field != records.Main && t.Field != records.Students || d.Retrospective {
 			continue
 		}
-		skipped, err := q.Skipped(ctx, t)
+		skipped, err := q.Skipped(ctx, d.Records, t)
 		if err != nil {
 			return nil, err
 		}

@@ -43,6 +43,11 @@ func ReadIDFile(ctx context.Context, source Source, path string, s Schema, encod
 		return nil, err
 	}
 	f := &IDFile{Sheet: newSheet(t), Keys: make([]string, t.Rows)}
+	for _, name := range s.ID {
+		if f.Find(name) == nil {
+			return nil, badinput.Errorf("%s has no column %q; head the students' ids with that name, as in cohort.id, or map the file's name for it in cohort.aliases", t.Name, name)
+		}
+	}
 	id, err := f.id(s.ID)
 	if err != nil {
 		return nil, err

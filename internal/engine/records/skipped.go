@@ -9,7 +9,7 @@ import (
 
 // Skipped reads, as text, the columns of a table that the request did not need. It is nil if there
 // are none, or if they cannot be read: that may be why the spec leaves them out.
-func (q Request) Skipped(ctx context.Context, t *Table) (*Sheet, error) {
+func (q Request) Skipped(ctx context.Context, r *Records, t *Table) (*Sheet, error) {
 	var names []string
 	for _, c := range t.Columns {
 		if c.Kind == table.Skipped {
@@ -19,6 +19,7 @@ func (q Request) Skipped(ctx context.Context, t *Table) (*Sheet, error) {
 	if names == nil {
 		return nil, nil
 	}
+	q.withheld = r.Withheld
 	if t.Field == Students {
 		q = q.withID(q.Schema.StudentsID)
 	}
