@@ -36,12 +36,12 @@ func (r *results) open() (*ledger.Ledger, *spec.Cohort, error) {
 	}
 	if r.out == "" {
 		if store, err = storage.NewS3(resource.Connection(selection), storage.Keys(os.Getenv)); err != nil {
-			return nil, nil, badinput.Errorf("%w; or name the folder that the runs were written to with --out", err)
+			return nil, nil, badinput.Errorf("%w; or name the folder that the runs were written to with --out, such as --out %s", err, defaultOut)
 		}
 	}
 	return ledger.New(store, selection.Prefix()), &selection.Spec.Cohort, nil
 }
 
-const sameFlags = "give -f and --out as you did to dropout run"
+const sameFlags = "give -f and --out as you did to dropout run; if you gave it --source and no --out, give --out " + defaultOut
 
 var errNoRuns = fmt.Errorf("%w: "+sameFlags, ledger.ErrNoRuns)

@@ -11,7 +11,7 @@ func TestAStudentIsExplainedAndThenErased(t *testing.T) {
 	cohort, out := write(t, filepath.Join(dir, "cohort.csv"), students(usual)), "--out="+filepath.Join(dir, "out")
 	ids := func(text string) string { return "--ids=" + write(t, filepath.Join(dir, "ids.txt"), []byte(text)) }
 	_, stderr := dropout(t, exitBadInput, "erase", out, ids("MARKER0001"))
-	wantAll(t, stderr, "no runs")
+	wantAll(t, stderr, "no runs", "--out dropout-results")
 	dropout(t, exitDone, "run", cohort, out, "--id=ID", "--label=Status", "--dropout=Dropout", "--unresolved=Enrolled", "--learners=lasso")
 	scores := strings.Split(strings.TrimSpace(read(t, dir, "out/published/scores.csv")), "\n")
 	first, last := scores[1][:10], scores[len(scores)-1][:10]

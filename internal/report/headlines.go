@@ -26,7 +26,7 @@ func Gaps(run *summary.Run) (sentences []string) {
 			if m.Groups != "" {
 				where = " in group " + m.Groups
 			}
-			sentences = append(sentences, fmt.Sprintf("By %s%s, a list like this one reached %s of the leavers among “%s”, against %s among “%s”.",
+			sentences = append(sentences, fmt.Sprintf("By %s%s, over validation and test together, such lists reached %s of the leavers among “%s”, against %s among “%s”.",
 				value(audit.Column), where, percent(low.Coverage.Value), groupName(low), percent(high.Coverage.Value), groupName(high)))
 		}
 	}

@@ -16,6 +16,9 @@ func (p *proposal) chooseColumns() {
 	if s.Carry == nil {
 		s.Carry = names(where(p.free(p.files...), guess.Contact))
 	}
+	if s.Include == nil {
+		p.noteEmpty()
+	}
 	columns := where(p.free(p.files...), func(c *guess.Column) bool { return c.Typed.Kind != table.Text })
 	personal := where(columns, func(c *guess.Column) bool {
 		return !table.Among(s.RowKey, c.Name) && !table.Among(s.Include, c.Name) && !table.Among(p.usable, c.Name) && guess.Personal(c, p.holder(c).students)
@@ -41,6 +44,21 @@ func (p *proposal) chooseColumns() {
 		p.note("The numbers in %s are taken for codes, not amounts.", quoted(codes))
 	}
 	p.repair(used, without(columns, used))
+}
+
+// noteEmpty names the columns without a value, which no question offers.
+func (p *proposal) noteEmpty() {
+	var empty []string
+	for _, f := range p.files {
+		for _, c := range f.Columns {
+			if c.Kind == table.Empty {
+				empty = append(empty, c.Name)
+			}
+		}
+	}
+	if empty != nil {
+		p.note("Not learned from, because they are empty: %s. Add them to cohort.include once the exports fill them.", quoted(empty))
+	}
 }
 
 func (p *proposal) chooseFeatures(columns, personal []*guess.Column) []*guess.Column {

@@ -284,3 +284,14 @@ func TestPublicRecords(t *testing.T) {
 	wantGaps(t, s)
 	equal(t, "uci", []any{s.ID, s.Outcome.Column, s.Outcome.Unresolved}, []any{[]string(nil), "Target", []string{"Enrolled"}})
 }
+
+func TestAnEmptyColumnIsLeftOutWithANote(t *testing.T) {
+	f := university().edit("students.csv", func(_ int, r record) { r["act"] = "" })
+	s, notes, err := propose.Cohort(t.Context(), f.open, history, choosing(nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.Contains(s.Include, "act") || !strings.Contains(fmt.Sprint(notes), `they are empty: "act"`) {
+		t.Errorf("include is %q, with the notes %q", s.Include, notes)
+	}
+}
