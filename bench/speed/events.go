@@ -108,7 +108,7 @@ func timeFeatures(ctx context.Context, folder string, c spec.Cohort) (a aggregat
 	debug.FreeOSMemory()
 
 	began = cpuSeconds(syscall.RUSAGE_SELF)
-	r, err := records.Request{Source: copied.Open, Schema: records.NewSchema(c, ""), Uses: records.SpecUses(c, ""), Path: c.Path, Tables: c.Tables, On: eventsOn}.Read(ctx)
+	r, err := records.Request{Source: copied.Open, Schema: records.NewSchema(c, ""), Uses: records.SpecUses(c, ""), Path: c.Path, Tables: c.Tables, On: new(spec.Date(eventsOn))}.Read(ctx)
 	if err != nil {
 		return a, err
 	}

@@ -40,7 +40,8 @@ func (c *cells) findWord(text string) (place int32, found bool) {
 			x.places[w] = int32(i)
 		}
 	}
-	if place, found = x.places[text]; found {
+	place, found = x.places[text]
+	if found {
 		*x.slot(text) = place
 	}
 	return place, found

@@ -109,7 +109,8 @@ func (x *xmlReader) lex() (first, last lex.TokenType) {
 	}
 	x.attributes = x.attributes[:0]
 	for {
-		if last, _ = x.lexer.Next(); last != lex.AttributeToken {
+		last, _ = x.lexer.Next()
+		if last != lex.AttributeToken {
 			return first, last
 		}
 		x.attributes = append(x.attributes, xmlAttribute{x.lexer.Text(), x.lexer.AttrVal()})

@@ -136,7 +136,8 @@ func (s *sieve) redactWorkbook(data []byte) (_ []byte, err error) {
 		return nil, err
 	}
 	all := len(rows)
-	if rows = slices.DeleteFunc(rows, s.catches); len(rows) == all {
+	rows = slices.DeleteFunc(rows, s.catches)
+	if len(rows) == all {
 		return data, nil
 	}
 	// A run writes each text into its cell. A workbook that was saved since may hold somebody's work.

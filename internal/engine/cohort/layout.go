@@ -61,7 +61,7 @@ func (y Layout) read(ctx context.Context, f records.Request) (*records.Records, 
 		kinds[v.Name] = v.Kind
 	}
 	given := f.Tables
-	f.Schema, f.Uses, f.Tables, f.Scoring = y.Schema, y.ModelUses(kinds), nil, true
+	f.Schema, f.Uses, f.Tables = y.Schema, y.ModelUses(kinds), nil
 	for _, recipe := range y.Tables {
 		at := slices.IndexFunc(given, func(t spec.Table) bool { return t.Name == recipe.Name })
 		if at < 0 {

@@ -76,11 +76,15 @@ func request(source records.Source, s spec.Cohort, o Options) (records.Request, 
 	case o.On != "" && !s.Dated():
 		return records.Request{}, ErrUndated
 	}
-	return records.Request{
+	q := records.Request{
 		Source: source, Schema: records.NewSchema(s, o.QuotaColumn), Uses: records.SpecUses(s, o.QuotaColumn), Format: s.Format,
 		Path: s.Path, Test: s.Test, Roster: s.Roster, Withhold: s.Withhold, Students: cmp.Or(s.History, &spec.History{}).Students, AsOf: o.AsOf,
-		Tables: s.Tables, On: o.On,
-	}, s.Validate()
+		Tables: s.Tables,
+	}
+	if q.Schema.Dated {
+		q.On = &o.On
+	}
+	return q, s.Validate()
 }
 
 // fitRules settles the calendar and the statuses.

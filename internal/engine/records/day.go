@@ -34,9 +34,9 @@ const (
 )
 
 // readMain reads the main file as it stood at the request's moment. It also returns the keys of the
-// students who had later rows. Students to score are read whole, since the model knows its day.
+// students who had later rows.
 func (q Request) readMain(ctx context.Context, further []*Further) (*Sheet, map[string]bool, *Moment, error) {
-	if q.Schema.Dated && !q.Scoring {
+	if q.On != nil {
 		return q.readOnDay(ctx, further)
 	}
 	sheet, continuing, err := q.readAsOf(ctx)

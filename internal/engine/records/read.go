@@ -36,10 +36,8 @@ type Request struct {
 	Withhold string
 	// Tables are the further tables.
 	Tables []spec.Table
-	// On is the list's day in a cohort with dates. Without it, that is the last day of the export.
-	On spec.Date
-	// Scoring is true when the schema is a model's.
-	Scoring bool
+	// On, if set, asks for the files as they stood on a day. An empty date is the last day of the export.
+	On *spec.Date
 
 	withheld *Withheld
 }

@@ -83,7 +83,8 @@ func (p *Procedure) runTask(ctx context.Context, fold *encoded, sampler sample.S
 	train, notes, unsampled := sampler.Resample(ctx, fold.train, seed)
 	result := &taskResult{Notes: notes, Scores: make([][][]float64, len(p.learners)), Failures: make([]string, len(p.learners))}
 	return result, parallel.For(ctx, len(p.learners), func(i int) (err error) {
-		if result.Scores[i], err = at.savedScores(ctx, p.learners[i]); result.Scores[i] != nil || err != nil {
+		result.Scores[i], err = at.savedScores(ctx, p.learners[i])
+		if result.Scores[i] != nil || err != nil {
 			return err
 		}
 		failure := unsampled

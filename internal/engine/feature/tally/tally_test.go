@@ -36,7 +36,7 @@ func TestFeaturesAreAsWorkedOutOnPaper(t *testing.T) {
 		return []table.File{table.Bytes(path, []byte(files[path]))}, nil
 	}
 	r := must(records.Request{
-		Source: open, Schema: records.NewSchema(c, ""), Uses: records.SpecUses(c, ""), Path: "roll", Withhold: "withhold", Tables: c.Tables, On: "2024-10-11",
+		Source: open, Schema: records.NewSchema(c, ""), Uses: records.SpecUses(c, ""), Path: "roll", Withhold: "withhold", Tables: c.Tables, On: new(spec.Date("2024-10-11")),
 	}.Read(t.Context()))
 	l := must(label.Rules{Outcome: c.Outcome, Learnable: []bool{true, true, true, true}}.Apply(r, must(must(r.Fit()).Regular(r.Terms))))
 	recipe, _ := tally.Fit(r.Further[0], l, tally.Options{})
