@@ -143,7 +143,7 @@ func TestAnyValueMakesASafeFolderOfItsOwn(t *testing.T) {
 		}
 		owner[folder] = table.Fold(value)
 	}
-	if got := FolderOf(" A.Lee@Example.edu ") + " " + FolderOf("Ann Lee"); !regexp.MustCompile(`^a.lee@example.edu ann-lee--[0-9a-f]{16}$`).MatchString(got) {
+	if got := FolderOf(" A.Lee@Example.edu ") + " " + FolderOf("Ann Núñez"); !regexp.MustCompile(`^a.lee@example.edu ann-nunez--[0-9a-f]{16}$`).MatchString(got) {
 		t.Errorf("the folders are %s", got)
 	}
 }

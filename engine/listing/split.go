@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -58,6 +60,7 @@ var (
 	plainFolder = regexp.MustCompile(`^[a-z0-9]+([._@-][a-z0-9]+)*$`)
 	// device matches the names that Windows keeps for itself.
 	device     = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	accents    = regexp.MustCompile(`\pM`)
 	notInWords = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
@@ -74,7 +77,7 @@ func FolderOf(value string) string {
 	case plainFolder.MatchString(value) && !device.MatchString(value) && len(value) <= longest:
 		return value
 	}
-	words := notInWords.ReplaceAllString(value, "-")
+	words := notInWords.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(value), ""), "-")
 	words = strings.Trim(words[:min(len(words), longest/2)], "-")
 	if words == "" {
 		words = "list"
