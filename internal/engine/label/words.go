@@ -14,14 +14,18 @@ func Leaving(c spec.Cohort) string {
 	if c.Outcome.Date != "" {
 		status += ", dated after the list's day"
 	}
-	switch terms := cmp.Or(c.Outcome.AbsentTerms, DefaultHorizon); {
+	absence := "no record and no degree in the next regular term"
+	if terms := cmp.Or(c.Outcome.AbsentTerms, DefaultHorizon); terms > 1 {
+		absence = fmt.Sprintf("no record and no degree in the next %d regular terms", terms)
+	}
+	switch {
 	case c.History == nil:
 		return status
-	case c.Outcome.Column != "":
+	case len(c.Outcome.Dropout) == 0:
+		return absence
+	case c.Outcome.DegreeTerm == "":
 		return "no later record, and " + status
-	case terms == 1:
-		return "no record and no degree in the next regular term"
 	default:
-		return fmt.Sprintf("no record and no degree in the next %d regular terms", terms)
+		return absence + "; or no later record, and " + status
 	}
 }
