@@ -45,7 +45,7 @@ func (d Data) UnusedStatus(t *records.Table, skipped *records.Sheet) (f Findings
 			c = cmp.Or(skipped.Find(c.Name), c)
 		}
 		isOutcome := table.Fold(c.Name) == table.Fold(o.Column)
-		if isOutcome && explained || table.Among(known, c.Name) || relatives.MatchString(wordsOf(c.Name)) {
+		if isOutcome && (explained || d.Records.AsOf != "") || table.Among(known, c.Name) || relatives.MatchString(wordsOf(c.Name)) {
 			continue
 		}
 		statuses, own := statusesOf(c)

@@ -31,6 +31,7 @@ func statusesOnDay(r *records.Records, terms *timeline.Regular, statuses []statu
 			if dates[row] > r.Moment.On {
 				statuses[row] = unresolved
 			}
+		case statuses[row] == exempt: // it is no outcome to foresee, and may be from before the day
 		case term == terms.Last() && r.AsOf != "", term < terms.Last() && term >= running:
 			statuses[row] = unresolved
 		}

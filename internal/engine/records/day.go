@@ -21,9 +21,9 @@ type Moment struct {
 	// day of the export, all of whose statuses and registrations stand.
 	Asked bool
 
-	// eventsGoOn is true when a table has rows of later days.
-	eventsGoOn bool
-	term       string
+	// eventsGoOn is true when the tables have rows of later days, and eventsEnd when they end in the week up to the day.
+	eventsGoOn, eventsEnd bool
+	term                  string
 }
 
 const (
@@ -31,6 +31,8 @@ const (
 	earliestDay, latestDay = -120, 400
 	// eve is how many days before a term begins an export is taken to be for that term.
 	eve = 14
+	// someRows are too many for their dates to be mistyped.
+	someRows = 10
 )
 
 // readMain reads the main file as it stood at the request's moment. It also returns the keys of the
@@ -116,7 +118,9 @@ func (q Request) moment(t *timeline.Timeline, events, own dayCounts) (*Moment, i
 	if day := m.On - t.FirstDays[now]; day < earliestDay || day > latestDay {
 		return nil, 0, badinput.Errorf("the list's day, %s, would be day %.0f of %s: export the term that was running then, or choose another day with --on", date, day, t.Names[now])
 	}
-	m.term, m.eventsGoOn = t.Names[now], len(events) > 0 && slices.Max(slices.Collect(maps.Keys(events))) > m.On
+	const week = 7
+	last := events.last()
+	m.term, m.eventsGoOn, m.eventsEnd = t.Names[now], last > m.On || events.after(m.On) >= someRows, last <= m.On && last >= m.On-week
 	return m, now, nil
 }
 
@@ -154,9 +158,18 @@ func (counts dayCounts) add(blocks ...[]float32) {
 	}
 }
 
+func (counts dayCounts) after(day float32) (rows int) {
+	for other, count := range counts {
+		if other > day {
+			rows += count
+		}
+	}
+	return rows
+}
+
 // last is the latest day that is no stray, as a mistyped year is: the month up to it has some rows.
 func (counts dayCounts) last() float32 {
-	const month, someRows = 30, 10
+	const month = 30
 	for _, day := range slices.Backward(slices.Sorted(maps.Keys(counts))) {
 		rows := 0
 		for ago := range month {
@@ -206,6 +219,8 @@ func notDates(file string, c *table.Column) error {
 func (r *Records) settleDates() error {
 	if r.replays() {
 		r.AsOf = r.Moment.term
+	} else if r.AsOf == "" {
+		r.Continuing = nil
 	}
 	outcome, _ := r.Find(r.Schema.Outcome.Column)
 	if dated, _ := r.Find(r.Schema.Outcome.Date); dated != nil && outcome != nil && dated != outcome {
@@ -218,9 +233,9 @@ func (r *Records) settleDates() error {
 }
 
 // replays reports whether the files go on past the day that was asked for. A status without a date may
-// then be from later too.
+// then be from later too. Where the events end with the day, rows of later terms are early registrations.
 func (r *Records) replays() bool {
 	m := r.Moment
 	later := func(day float32) bool { return day > m.On }
-	return m != nil && m.Asked && (m.eventsGoOn || len(r.Continuing) > 0 || slices.ContainsFunc(r.Days(r.Schema.Outcome.Date), later))
+	return m != nil && m.Asked && (m.eventsGoOn || len(r.Continuing) > 0 && !m.eventsEnd || slices.ContainsFunc(r.Days(r.Schema.Outcome.Date), later))
 }
