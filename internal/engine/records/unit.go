@@ -170,11 +170,11 @@ func (r *Records) number(keys []string) []int32 {
 	for student, key := range r.Keys {
 		known[key] = int32(student)
 	}
-	students := make([]int32, len(keys))
+	students, objectors := make([]int32, len(keys)), r.Withheld.objectors(keys)
 	for i, key := range keys {
 		student, ok := known[key]
 		switch {
-		case r.Withheld != nil && r.Withheld.FromProcessing[key]:
+		case objectors[key]:
 			student = withheld
 		case !ok:
 			student = withheld - 1 - int32(i)

@@ -3,7 +3,10 @@ package records
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/table"
 )
 
@@ -20,6 +23,9 @@ type Withheld struct {
 	FromContact, FromProcessing map[string]bool
 	// Unmatched counts the file's rows whose id is no student's.
 	Unmatched int
+
+	// elsewhere are the keys, as written, of those among them who object to processing. A further table may still have their rows.
+	elsewhere []string
 }
 
 // readWithheld finds the students of cohort.withhold. It returns nil without that file.
@@ -33,6 +39,9 @@ func (q Request) readWithheld(ctx context.Context) (*Withheld, error) {
 	}
 	from, err := file.Choice(withholdColumn, fromContact, fromProcessing)
 	if err != nil {
+		return nil, err
+	}
+	if err := q.requireHeading(ctx, file); err != nil {
 		return nil, err
 	}
 	everyone := map[string]bool{}
@@ -50,9 +59,12 @@ func (q Request) readWithheld(ctx context.Context) (*Withheld, error) {
 	}
 	w, students := &Withheld{FromContact: map[string]bool{}, FromProcessing: map[string]bool{}}, NewDirectory(everyone)
 	for row, written := range file.Keys {
-		keys, into := students.Find(written), w.FromContact
-		if from.At(int32(row)) == fromProcessing {
+		keys, into, objects := students.Find(written), w.FromContact, from.At(int32(row)) == fromProcessing
+		if objects {
 			into = w.FromProcessing
+		}
+		if objects && len(keys) == 0 {
+			w.elsewhere = append(w.elsewhere, written)
 		}
 		if len(keys) == 0 {
 			w.Unmatched++
@@ -62,6 +74,49 @@ func (q Request) readWithheld(ctx context.Context) (*Withheld, error) {
 		}
 	}
 	return w, nil
+}
+
+// requireHeading refuses objections under another heading, which would pass for a bare list of ids.
+func (q Request) requireHeading(ctx context.Context, file *IDFile) error {
+	var others []string
+	for _, c := range file.Columns {
+		if c.Kind == table.Skipped {
+			others = append(others, c.Name)
+		}
+	}
+	if others == nil || file.Find(withholdColumn) != nil {
+		return nil
+	}
+	file, err := ReadIDFile(ctx, q.Source, q.Withhold, q.Schema, q.Format.Encoding, others...)
+	if err != nil {
+		return fmt.Errorf("cohort.withhold: %w", err)
+	}
+	for _, name := range others {
+		if slices.Contains(file.Column(name).Respelled(table.Level).Levels, fromProcessing) {
+			return badinput.Errorf("%s: column %q has the word %s, which counts only in a column named %q: rename it", file.Name, name, fromProcessing, withholdColumn)
+		}
+	}
+	return nil
+}
+
+// objectors returns those of a further table's keys that are withheld from processing.
+func (w *Withheld) objectors(keys []string) map[string]bool {
+	if w == nil {
+		return nil
+	} else if len(w.elsewhere) == 0 {
+		return w.FromProcessing
+	}
+	all := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		all[key] = true
+	}
+	objectors, students := maps.Clone(w.FromProcessing), NewDirectory(all)
+	for _, written := range w.elsewhere {
+		for _, key := range students.Find(written) {
+			objectors[key] = true
+		}
+	}
+	return objectors
 }
 
 // keysIn returns the key of every row of a file, whoever is withheld.
