@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Seconds that pandas and LightGBM take for the steps around a selection.
 
-usage: paths.py flat FOLDER LISTED    FOLDER holds cohort.csv, and gets cohort.parquet
+usage: paths.py flat FOLDER LISTED    FOLDER holds cohort.csv
        paths.py history FOLDER        a MIDFIELD folder
 """
 
@@ -29,13 +29,10 @@ def features(path: Path) -> pd.DataFrame:
 
 
 def flat(folder: Path, listed: int) -> dict[str, float]:
-    text, columnar = folder / "cohort.csv", folder / "cohort.parquet"
+    text = folder / "cohort.csv"
     table, x = pd.read_csv(text), features(text)
-    table.to_parquet(columnar)
     model = LGBMClassifier(n_estimators=300, verbose=-1).fit(x, table.status == "dropout")
     return {
-        "csv": seconds(lambda: pd.read_csv(text)),
-        "parquet": seconds(lambda: pd.read_parquet(columnar)),
         "score": seconds(lambda: model.predict_proba(features(text))),
         "shap": seconds(lambda: model.predict(x[:listed], pred_contrib=True)),
     }

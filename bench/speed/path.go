@@ -82,19 +82,8 @@ func flatPaths(ctx context.Context, folder string, rows int) error {
 	// With no outcome to read, every row is scored. A tenth of them are listed.
 	result.Model.Layout.Outcome, result.Model.Groups[""].Threshold, result.Model.Capacity = spec.Outcome{}, 0, "10%"
 
-	read := func(name string) func() error {
-		return func() error {
-			parts, err := source(ctx, name)
-			if err == nil {
-				_, err = sheets.Read(ctx, parts, sheets.Options{})
-			}
-			return err
-		}
-	}
 	var ranking *listing.Ranking
 	return printSteps(fmt.Sprintf("%d × 92", rows), theirs,
-		step{"Reading CSV", "csv", read("cohort.csv")},
-		step{"Reading Parquet", "parquet", read("cohort.parquet")},
 		step{"Reading and scoring, 300 trees", "score", func() (err error) {
 			if ranking, _, err = engine.Score(ctx, result.Model, engine.Roster{Source: source, Path: described.Path}); err == nil && len(ranking.Students) != rows {
 				return fmt.Errorf("scored %d of %d rows", len(ranking.Students), rows)
