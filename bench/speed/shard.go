@@ -20,7 +20,6 @@ func shards() table {
 		rows      int
 		selection spec.Selection
 	}{
-		{"`recommended`, 60,000 rows", 60_000, spec.Selection{}},
 		{"`university-study`, 5,000 rows", 5000, spec.Selection{Preset: spec.UniversityStudy}},
 		{"`university-study`, 1,000 rows, 10 seeds", 1000, spec.Selection{Preset: spec.UniversityStudy, Repeats: 10}},
 	} {
