@@ -85,7 +85,7 @@ func flatPaths(ctx context.Context, folder string, rows int) error {
 	var ranking *listing.Ranking
 	return printSteps(fmt.Sprintf("%d × 92", rows), theirs,
 		step{"Reading and scoring, 300 trees", "score", func() (err error) {
-			if ranking, _, err = engine.Score(ctx, result.Model, engine.Roster{Source: source, Path: described.Path}); err == nil && len(ranking.Students) != rows {
+			if ranking, _, err = engine.Score(ctx, result.Model, engine.Roster{Source: source, Path: described.Path, Whole: true}); err == nil && len(ranking.Students) != rows {
 				return fmt.Errorf("scored %d of %d rows", len(ranking.Students), rows)
 			}
 			return err
