@@ -21,26 +21,31 @@ func TestAListForADayLeavesOutThoseKnownToHaveGone(t *testing.T) {
 		return rows
 	})
 	for name, c := range map[string]struct {
-		files           map[string][]byte
-		status          string
-		registeredEarly bool
+		files  map[string][]byte
+		status string
+		// onEarly puts the status on the early registration, and not on the running term's record.
+		registeredEarly, onEarly bool
 	}{
-		"excused, with events of later days":  {whole, "deceased", false},
-		"withdrawn, with early registrations": {current, "withdrawn", true},
-		"withdrawn, with one mistyped date":   {mistyped, "withdrawn", false},
+		"excused, with events of later days":  {whole, "deceased", false, false},
+		"withdrawn, with early registrations": {current, "withdrawn", true, false},
+		"excused, on an early registration":   {current, "deceased", true, true},
+		"withdrawn, with one mistyped date":   {mistyped, "withdrawn", false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var gone []string
 			files := edit(t, c.files, "terms.csv", func(rows [][]string) [][]string {
 				rows[0] = append(rows[0], "status")
 				for i := range rows[1:] {
-					row := append(rows[i+1], "")
-					rows[i+1] = row
+					rows[i+1] = append(rows[i+1], "")
+					row := rows[i+1]
 					if row[1] != term || i%10 != 0 {
 						continue
 					}
 					if c.registeredEarly {
 						rows = append(rows, slices.Concat([]string{row[0], "2025-1"}, row[2:]))
+					}
+					if c.onEarly {
+						row = rows[len(rows)-1]
 					}
 					gone, row[len(row)-1] = append(gone, row[0]), c.status
 				}

@@ -39,7 +39,8 @@ func TestObjectionsUnderAnotherHeadingAreRefused(t *testing.T) {
 	for text, refused := range map[string]bool{"id,kind\ns1,Processing\ns2,contact\n": true, "id,note\ns1,by letter\n": false} {
 		files["withhold.csv"] = []byte(text)
 		_, err := engine.Prepare(t.Context(), request)
-		if refused && !(badinput.Is(err) && strings.Contains(err.Error(), `column "kind"`)) || !refused && err != nil {
+		named := badinput.Is(err) && strings.Contains(err.Error(), `column "kind"`)
+		if named != refused || !named && err != nil {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -51,6 +51,9 @@ func (rules Rules) history(r *records.Records, terms *timeline.Regular, statuses
 		}
 		// In a replay, who left after the as-of term is what the list is to foresee.
 		enrolled := c.degree == never && (c.status == unresolved || r.AsOf != "") && !rules.Departed[r.Keys[e.Student]]
+		if r.Moment != nil && r.AsOf == "" && r.Moment.Departed[r.Keys[e.Student]] {
+			enrolled = false
+		}
 		switch row := int32(len(l.Left)); {
 		case e.Term == now && enrolled && (wanted == nil || wanted[e.Student]):
 			l.Roster, hasLeft = append(l.Roster, row), false

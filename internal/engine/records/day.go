@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -20,6 +21,8 @@ type Moment struct {
 	// Asked is true when the user chose it, so that nothing later may count. Otherwise it is the last
 	// day of the export, all of whose statuses and registrations stand.
 	Asked bool
+	// Departed holds the keys of the students whose last record is of a later term, and says that they have gone or are away.
+	Departed map[string]bool
 
 	// eventsGoOn is true when the tables have rows of later days, and eventsEnd when they end in the week up to the day.
 	eventsGoOn, eventsEnd bool
@@ -49,7 +52,8 @@ func (q Request) readMain(ctx context.Context, further []*Further) (*Sheet, map[
 func (q Request) readOnDay(ctx context.Context, further []*Further) (*Sheet, map[string]bool, *Moment, error) {
 	s := q.Schema
 	dates := []string{s.RegistrationDate, s.Outcome.Date}
-	keys, err := q.readOnly(ctx, q.Path, slices.Concat(s.KeyColumns(), dates), table.Options{Verbatim: s.KeyColumns()})
+	keys, err := q.readOnly(ctx, q.Path, slices.Concat(s.KeyColumns(), dates, []string{s.Outcome.Column}),
+		table.Options{Verbatim: s.KeyColumns(), Categorical: []string{s.Outcome.Column}})
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -82,8 +86,23 @@ func (q Request) readOnDay(ctx context.Context, further []*Further) (*Sheet, map
 			continuing[id.Text(int32(row))] = true
 		}
 	}
+	m.Departed = m.departed(s.Outcome, keys, id, terms, now)
 	sheet, err := q.read(ctx, q.Path, keep)
 	return sheet, continuing, m, err
+}
+
+func (m *Moment) departed(o spec.Outcome, sheet *Sheet, id Key, terms []int32, now int32) map[string]bool {
+	later := dataset.RowsWhere(sheet.Rows, func(row int32) bool { return terms[row] > now })
+	slices.SortStableFunc(later, func(a, b int32) int { return cmp.Compare(terms[a], terms[b]) })
+	statuses, dates := NewAttribute(o.Column, sheet.Find(o.Column), later), sheet.days(o.Date)
+	gone, departed := map[string]bool{}, map[string]bool{}
+	for _, status := range slices.Concat(o.Dropout, o.Excused, o.Away) {
+		gone[table.Level(status)] = true
+	}
+	for i, row := range later {
+		departed[id.Text(row)] = gone[statuses.At(int32(i))] && (!m.Asked || !(dates[row] > m.On))
+	}
+	return departed
 }
 
 // moment settles the list's day and term, from the request or else from the export's dates.
