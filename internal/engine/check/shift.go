@@ -16,6 +16,7 @@ import (
 	"github.com/dropout-operator/dropout-operator/internal/engine/metric"
 	"github.com/dropout-operator/dropout-operator/internal/engine/parallel"
 	"github.com/dropout-operator/dropout-operator/internal/engine/records"
+	"github.com/dropout-operator/dropout-operator/internal/engine/timeline"
 )
 
 // reference is the known rows that the roster should resemble.
@@ -78,6 +79,10 @@ func (d Data) Shifted(ctx context.Context) (Flaws, error) {
 
 func (d Data) shift(direct feature.Direct, r reference, roster []int32) Flaw {
 	f, values := d.Frame.Features[direct.Feature], d.Frame.Values[direct.Feature]
+	r = r.recording(values, d.Term)
+	if !slices.Contains(r.left, true) {
+		return Flaw{}
+	}
 	then, now := dataset.Gather(values, r.rows), dataset.Gather(values, roster)
 	flaw := Flaw{Check: spec.CheckShiftedColumns, Column: direct.Column, Repair: d.repairOf(direct.Column)}
 	// A result that is not in yet is empty or 0.
@@ -112,6 +117,18 @@ func (d Data) shift(direct feature.Direct, r reference, roster []int32) Flaw {
 		flaw.Repair = Hold
 	}
 	return flaw
+}
+
+// recording keeps the terms in which a column has any value, since a source may have begun lately.
+func (r reference) recording(values []float32, terms []int32) reference {
+	var recorded [timeline.MostTerms]bool
+	for _, row := range r.rows {
+		recorded[terms[row]] = recorded[terms[row]] || !dataset.Missing(values[row])
+	}
+	kept := dataset.RowsWhere(len(r.rows), func(i int32) bool { return recorded[terms[r.rows[i]]] })
+	r.rows, r.left, r.weights = dataset.Gather(r.rows, kept), dataset.Gather(r.left, kept), dataset.Gather(r.weights, kept)
+	floats.Scale(1/floats.Sum(r.weights), r.weights)
+	return r
 }
 
 func (r reference) share(values []float32, holds func(float32) bool) (share float64) {

@@ -91,6 +91,15 @@ func TestHonestExportsNeedNoRepair(t *testing.T) {
 	}
 }
 
+func TestHonestFurtherTablesNeedNoRepair(t *testing.T) {
+	for seed, term := range []string{"2022-1", "2023-1", "2023-2", "2024-1"} {
+		generated, s := synthetic.Campus(2000, uint64(seed))
+		if c := load(t, generated, s, cohort.Options{AsOf: term}); len(c.Findings) > 0 {
+			t.Errorf("as of %s: %v", term, c.Findings)
+		}
+	}
+}
+
 func TestFlawedColumnsAreRepaired(t *testing.T) {
 	e := exportOf(4000, 1, "2024-1")
 	pending := func(value string) files {

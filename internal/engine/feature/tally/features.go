@@ -216,11 +216,15 @@ func (s sheet) ofRows() []Feature {
 	if s.timed() {
 		label = "number so far"
 	}
-	counted := m.add("count", label, 0, count)
-	if !s.timeless { // the count itself differs between terms whenever a deadline moves
-		counted = m.addStanding("count", "number", has, count)
+	// A count of events differs between terms whenever a deadline moves, so its standing is checked instead.
+	byCount, byStanding := s.Name, ""
+	if s.timed() && !s.timeless {
+		byCount, byStanding = "", s.Name
 	}
-	counted.Column = s.Name
+	m.add("count", label, 0, count).Column = byCount
+	if !s.timeless {
+		m.addStanding("count", "number", has, count).Column = byStanding
+	}
 	if !s.timed() {
 		return m.features
 	}
