@@ -30,7 +30,7 @@ func requireLongAlike(t *testing.T, content string, o Options) {
 		for row, value := range values {
 			expected := math.NaN()
 			switch {
-			case !c.has(row):
+			case !c.Has(row):
 			case c.Kind == Date:
 				expected = math.Floor(c.Numbers[row])
 			case c.Kind == Number:
@@ -38,7 +38,7 @@ func requireLongAlike(t *testing.T, content string, o Options) {
 			default:
 				expected = float64(c.Codes[row])
 			}
-			if value != float32(expected) && (value == value || c.has(row)) {
+			if value != float32(expected) && (value == value || c.Has(row)) {
 				t.Fatalf("column %q, row %d is %v, want %v", c.Name, row, value, expected)
 			}
 		}

@@ -153,7 +153,7 @@ func (t *Table) checkNoEmptyRow() error {
 		return nil
 	}
 	for row := range t.Rows {
-		if !slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.has(row) }) {
+		if !slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Has(row) }) {
 			return badinput.Errorf("%s has no value in any column; remove the row", t.Where(row))
 		}
 	}

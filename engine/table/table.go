@@ -75,7 +75,7 @@ type Column struct {
 // Text returns a row's value as text, or "" when it is missing.
 func (c *Column) Text(row int) string {
 	switch {
-	case !c.has(row):
+	case !c.Has(row):
 		return ""
 	case c.Codes != nil:
 		return c.Levels[c.Codes[row]]
@@ -85,7 +85,8 @@ func (c *Column) Text(row int) string {
 	return formatNumber(c.Numbers[row])
 }
 
-func (c *Column) has(row int) bool {
+// Has reports whether a row has a value.
+func (c *Column) Has(row int) bool {
 	return c.Codes != nil && c.Codes[row] >= 0 || c.Numbers != nil && !math.IsNaN(c.Numbers[row])
 }
 

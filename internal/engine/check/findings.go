@@ -29,6 +29,8 @@ type Data struct {
 	Found Findings
 }
 
+func (d Data) checks() *spec.Checks { return cmp.Or(d.Spec.Checks, &spec.Checks{}) }
+
 // Reference is what a model file keeps to judge later files by.
 type Reference struct {
 	// Ranges are by feature name.
@@ -62,7 +64,7 @@ func (r Reference) relaxed(findings Findings) Findings {
 func (d Data) Check(ctx context.Context) (Findings, Reference, error) {
 	ranges, outside := d.ranges()
 	leaks, suspects, err := d.leaks(ctx)
-	reference := Reference{ranges, cmp.Or(d.Spec.Checks, &spec.Checks{}).Relax, suspects}
+	reference := Reference{ranges, d.checks().Relax, suspects}
 	return reference.relaxed(slices.Concat(d.Found, d.flaws(), d.blank(), d.tables(), outside, d.terms(), d.longAbsences(), leaks)), reference, err
 }
 

@@ -31,7 +31,7 @@ func (d Data) leaks(ctx context.Context) (f Findings, suspects string, err error
 	byColumn := map[string]float64{}
 	for i, direct := range d.Frame.Direct {
 		byColumn[direct.Column] = max(byColumn[direct.Column], aucs[i])
-		if hows[i] != "" && !table.Among(cmp.Or(d.Spec.Checks, &spec.Checks{}).AllowColumns, direct.Column) && !slices.Contains(columns, direct.Column) {
+		if hows[i] != "" && !table.Among(d.checks().AllowColumns, direct.Column) && !slices.Contains(columns, direct.Column) {
 			columns, named = append(columns, direct.Column), append(named, fmt.Sprintf("%q (%s)", direct.Column, hows[i]))
 		}
 	}

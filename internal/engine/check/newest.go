@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,7 +28,7 @@ const (
 // Newest says how far registration for the newest term has come.
 func (d Data) Newest() (stage Registration, f Findings) {
 	stage, evidence := d.registration()
-	if stage == Early && slices.Contains(cmp.Or(d.Spec.Checks, &spec.Checks{}).Relax, spec.CheckNewestTerm) {
+	if stage == Early && slices.Contains(d.checks().Relax, spec.CheckNewestTerm) {
 		stage = Open
 	}
 	switch before := d.Timeline.Names[max(0, d.Timeline.Last()-1)]; stage {

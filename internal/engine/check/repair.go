@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
@@ -38,7 +37,7 @@ type Flaws []Flaw
 // Mend adds the found flaws that ask for more than is being done already, and reports whether any of
 // them changes the features.
 func (d Data) Mend(found Flaws) (flaws Flaws, changed bool) {
-	flaws, checks := slices.Clone(d.Flaws), cmp.Or(d.Spec.Checks, &spec.Checks{})
+	flaws, checks := slices.Clone(d.Flaws), d.checks()
 	for _, flaw := range found {
 		if slices.Contains(checks.Relax, flaw.Check) {
 			flaw.Repair = Hold // which a relaxed check only reports

@@ -37,7 +37,7 @@ func namedLikeStatus(name string) bool {
 // Skipped holds columns that the spec leaves out, and may be nil.
 func (d Data) UnusedStatus(t *records.Table, skipped *records.Sheet) (f Findings) {
 	o := d.Spec.Outcome
-	known := slices.Concat(d.Records.Schema.KeyColumns(), cmp.Or(d.Spec.Checks, &spec.Checks{}).AllowColumns, []string{o.DegreeTerm, o.Date})
+	known := slices.Concat(d.Records.Schema.KeyColumns(), d.checks().AllowColumns, []string{o.DegreeTerm, o.Date})
 	// Where the spec only says who is excused or away, any other status is taken to mean enrolled.
 	explained := len(o.Dropout)+len(o.Stayed)+len(o.Unresolved) > 0
 	for _, c := range t.Sorted() {

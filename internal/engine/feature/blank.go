@@ -2,7 +2,6 @@ package feature
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/dropout-operator/dropout-operator/engine/badinput"
 	"github.com/dropout-operator/dropout-operator/engine/table"
@@ -61,10 +60,7 @@ func Unfilled(r *records.Records, l *label.Labels, term int32) (columns []string
 	return columns
 }
 
-func (f fill) missing(row int32) bool {
-	c := f.column
-	return row < 0 || (c.Numbers == nil || math.IsNaN(c.Numbers[row])) && (c.Codes == nil || c.Codes[row] < 0)
-}
+func (f fill) missing(row int32) bool { return row < 0 || !f.column.Has(int(row)) }
 
 func (f fill) void(row int32) bool {
 	return f.missing(row) || f.zerosStandIn && f.column.Numbers != nil && f.column.Numbers[row] == 0
@@ -77,7 +73,10 @@ func (f fill) empty() bool   { return len(f.now) > 0 && metric.Share(f.now, f.mi
 // RequireFilled refuses students to score who lack a column that the model has come to rely on.
 func (y Layout) RequireFilled(r *records.Records, l *label.Labels) error {
 	for _, v := range y.Variables {
-		if f := fillOf(r, l, v); v.Filled && !v.Late && f.hardly() {
+		if !v.Filled || v.Late {
+			continue
+		}
+		if f := fillOf(r, l, v); f.hardly() {
 			return badinput.Errorf("column %q has hardly a value for the students to score, and the model relies on it: export it when it is known, or train on this snapshot", f.column.Name)
 		}
 	}

@@ -13,7 +13,7 @@ func (v Variable) marked(c *table.Column) Variable {
 	first, empty := -1, false
 	for row := range max(len(c.Numbers), len(c.Codes)) {
 		switch {
-		case fill{column: c}.missing(int32(row)):
+		case !c.Has(row):
 			empty = true
 		case first < 0:
 			first = row
